@@ -8,4 +8,4 @@ dependencies:
   - python=3.13
   - pip
   - pip:
-      - -e .[lab,book,dev]
+      - -e .[lab,course,book,dev]

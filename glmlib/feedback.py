@@ -22,7 +22,7 @@ def check(key: str, answer: Any) -> None:
         Your answer, or ``...`` if you have none yet. Give a number to at least three
         significant digits.
     """
-    print(f"Exercise {key}: {_verdict(_answer_key(key), answer)}")
+    print(f"Exercise {key}: {verdict(answer_key(key), answer)}")
 
 
 def expect(value: Any, stated: Any, within: float) -> None:
@@ -75,7 +75,8 @@ def _agree(found: Any, stated: Any, within: float) -> bool:
     return bool(np.all(np.abs(found - stated) <= within * (1 + 1e-9)))
 
 
-def _answer_key(key: str) -> dict[str, Any]:
+def answer_key(key: str) -> dict[str, Any]:
+    """Look up an exercise's ``value``, ``within``, ``hint`` and ``mistakes``."""
     if not isinstance(key, str):
         raise TypeError(f'Put the exercise\'s number in quotes: check("{key}", ...).')
     chapter = key.partition(".")[0]
@@ -88,27 +89,42 @@ def _answer_key(key: str) -> dict[str, Any]:
     return keys[key]
 
 
-def _verdict(entry: dict[str, Any], answer: Any) -> str:
+def verdict(entry: dict[str, Any], answer: Any) -> str:
+    """Put into words how an answer compares with its key."""
     if answer is ... or answer is None:
         return "not answered yet."
-    wants_text = isinstance(entry["value"], str)
+    try:
+        given = read_answer(answer, word=isinstance(entry["value"], str))
+    except ValueError as problem:
+        return str(problem)
+    if is_right(entry, given):
+        return "right."
+    return f"not yet. {known_mistake(entry, given) or entry['hint']}"
+
+
+def read_answer(answer: Any, word: bool) -> str | float:
+    """Reduce an answer to one word or number, or raise a ValueError that says why."""
     try:
         single = np.asarray(answer).item()
-        given = str(single).strip().casefold() if wants_text else float(single)
+        return str(single).strip().casefold() if word else float(single)
     except Exception:  # the answer can be any object at all
-        wanted = "word" if wants_text else "number"
-        return f"the answer should be one {wanted}, but it is a {_describe(answer)}."
+        wanted = "word" if word else "number"
+        raise ValueError(
+            f"the answer should be one {wanted}, but it is a {_describe(answer)}."
+        ) from None
 
-    def matches(candidate: dict[str, Any]) -> bool:
-        if wants_text:
-            return given == candidate["value"].casefold()
-        within = candidate.get("within", entry["within"])
-        return _agree(given, candidate["value"], within)
 
-    if matches(entry):
-        return "right."
-    known_mistakes = filter(matches, entry.get("mistakes", []))
-    return f"not yet. {next(known_mistakes, entry)['hint']}"
+def is_right(entry: dict[str, Any], given: str | float) -> bool:
+    """Say whether a word or number matches an entry's value."""
+    if isinstance(entry["value"], str) or isinstance(given, str):
+        return given == str(entry["value"]).casefold()
+    return _agree(given, entry["value"], entry["within"])
+
+
+def known_mistake(entry: dict[str, Any], given: str | float) -> str | None:
+    """Give the hint for the first of an entry's known mistakes that matches."""
+    mistakes = entry.get("mistakes", [])
+    return next((m["hint"] for m in mistakes if is_right(entry | m, given)), None)
 
 
 def _describe(answer: Any) -> str:

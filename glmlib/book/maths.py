@@ -1,21 +1,17 @@
 """Render TeX as MathML while building, so that a page needs no script to show it."""
 
-import html
 import re
 
 from docutils import nodes
-from math_core import LatexError, LatexToMathML
+from math_core import LatexError
 from sphinx.application import Sphinx
 from sphinx.util import logging
 from sphinx.writers.html5 import HTML5Translator
 
+from ..publish.markup import tex_source, tex_to_mathml
+
 logger = logging.getLogger(__name__)
 
-CONVERTER = LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)
-# math-core swallows the space after an escaped symbol, as in \text{95\% interval}.
-ESCAPE_BEFORE_SPACE = re.compile(r"(\\[%$&#_])(?= )")
-# Chromium draws this line beside its letters, so the style sheet draws it instead.
-OVERLINE = '<mo stretchy="true">\u0332</mo></mover>'
 CLINGING_TEXT = re.compile(r"[^\s—–]{1,12}(?![^\s—–])")
 
 
@@ -23,15 +19,12 @@ def to_mathml(node: nodes.Element, *, display: bool) -> str:
     """Convert a maths node, or warn and fall back on its source."""
     tex = node.astext().strip()
     try:
-        mathml = CONVERTER.convert_with_local_state(
-            ESCAPE_BEFORE_SPACE.sub(r"\1{}", tex), displaystyle=display
-        )
+        return tex_to_mathml(tex, display)
     except LatexError as error:
         logger.warning(
             "cannot render TeX (%s): %s", error, tex, location=node, type="maths"
         )
-        return f'<code class="math-error">{html.escape(tex)}</code>'
-    return mathml.replace(OVERLINE, '<mspace class="overline"></mspace></mover>')
+        return tex_source(tex)
 
 
 def visit_inline(writer: HTML5Translator, node: nodes.math) -> None:
