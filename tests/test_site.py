@@ -1,16 +1,10 @@
 """The real book, built once and read in Chromium."""
 
 import re
-import shutil
-import subprocess
-import sys
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from sphinx_external_toc.parsing import parse_toc_yaml
 
 import glmlib
@@ -19,7 +13,6 @@ from glmlib.datasets import file_name
 ROOT = Path(__file__).parents[1]
 PAGES = list(parse_toc_yaml(ROOT / "_toc.yml"))
 CHAPTERS = [name for name in PAGES if Path(name).name[:2].isdigit()]
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 
 RAW_TEX = re.compile(r"\\[A-Za-z]{2,}|\$\$|[_^]\{|\$[A-Za-z]")
 PROSE = """() => {
@@ -27,71 +20,6 @@ PROSE = """() => {
     article.querySelectorAll("pre, code, style").forEach(node => node.remove());
     return article.textContent;
 }"""
-
-
-class QuietHandler(SimpleHTTPRequestHandler):
-    def log_message(self, *args):
-        pass
-
-
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    output = tmp_path_factory.mktemp("site")
-    command = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()"]
-    options = ["--path-output", output, "-W", "-n", "--keep-going", "-q"]
-    result = subprocess.run(
-        [*command, "build", ROOT, *options], capture_output=True, text=True
-    )
-    assert result.returncode == 0, result.stderr
-    return output / "_build/html"
-
-
-@pytest.fixture(scope="module")
-def address(site):
-    handler = partial(QuietHandler, directory=site)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}"
-        server.shutdown()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    executable = next(filter(None, map(shutil.which, BROWSERS)), None)
-    if executable is None:
-        pytest.skip(f"needs one of {', '.join(BROWSERS)} on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=executable)
-
-
-@pytest.fixture
-def page(browser, site, address):
-    """A tab that fails its test on a script error or a failed or outside request."""
-    problems = []
-
-    def keep_inside(route):
-        if route.request.url.startswith((f"{address}/", site.as_uri())):
-            route.continue_()
-        else:
-            problems.append(f"outside request: {route.request.url}")
-            route.abort()
-
-    def note_failure(request):
-        if request.failure != "net::ERR_ABORTED":  # as when the reader moves on
-            problems.append(f"failed request: {request.url}")
-
-    def note_status(response):
-        if response.status >= 400:
-            problems.append(f"{response.status}: {response.url}")
-
-    tab = browser.new_page(viewport={"width": 1400, "height": 900})
-    tab.route("**/*", keep_inside)
-    tab.on("requestfailed", note_failure)
-    tab.on("response", note_status)
-    tab.on("pageerror", lambda error: problems.append(f"script error: {error}"))
-    yield tab
-    tab.close()
-    assert not problems
 
 
 def test_the_pages_are_those_of_the_contents(site):
