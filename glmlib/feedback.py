@@ -10,6 +10,8 @@ from typing import Any
 
 import numpy as np
 
+from .answer_rules import agree, is_right, known_mistake, read_answer
+
 
 def check(key: str, answer: Any) -> None:
     """Say whether the answer to an exercise is right, and give a hint if it is not.
@@ -41,7 +43,7 @@ def expect(value: Any, stated: Any, within: float) -> None:
     """
     found, said = np.asarray(value, dtype=float), np.asarray(stated, dtype=float)
     comparable = found.size > 0 and (said.ndim == 0 or said.shape == found.shape)
-    if not (comparable and _agree(found, said, within)):
+    if not (comparable and agree(found, said, within)):
         shown = np.array2string(found, formatter={"float_kind": "{:.4g}".format})
         print(
             f"This run gave {shown} where the text says {stated}. That is to be "
@@ -70,11 +72,6 @@ def show_warnings() -> Iterator[None]:
                 print(textwrap.fill(line, width=88, subsequent_indent="  "))
 
 
-def _agree(found: Any, stated: Any, within: float) -> bool:
-    # The slack lets 1.05 be within 0.05 of 1, which in floating point it is not.
-    return bool(np.all(np.abs(found - stated) <= within * (1 + 1e-9)))
-
-
 def answer_key(key: str) -> dict[str, Any]:
     """Look up an exercise's ``value``, ``within``, ``hint`` and ``mistakes``."""
     if not isinstance(key, str):
@@ -100,33 +97,3 @@ def verdict(entry: dict[str, Any], answer: Any) -> str:
     if is_right(entry, given):
         return "right."
     return f"not yet. {known_mistake(entry, given) or entry['hint']}"
-
-
-def read_answer(answer: Any, word: bool) -> str | float:
-    """Reduce an answer to one word or number, or raise a ValueError that says why."""
-    try:
-        single = np.asarray(answer).item()
-        return str(single).strip().casefold() if word else float(single)
-    except Exception:  # the answer can be any object at all
-        wanted = "word" if word else "number"
-        raise ValueError(
-            f"the answer should be one {wanted}, but it is a {_describe(answer)}."
-        ) from None
-
-
-def is_right(entry: dict[str, Any], given: str | float) -> bool:
-    """Say whether a word or number matches an entry's value."""
-    if isinstance(entry["value"], str) or isinstance(given, str):
-        return given == str(entry["value"]).casefold()
-    return _agree(given, entry["value"], entry["within"])
-
-
-def known_mistake(entry: dict[str, Any], given: str | float) -> str | None:
-    """Give the hint for the first of an entry's known mistakes that matches."""
-    mistakes = entry.get("mistakes", [])
-    return next((m["hint"] for m in mistakes if is_right(entry | m, given)), None)
-
-
-def _describe(answer: Any) -> str:
-    shape = getattr(answer, "shape", None)
-    return type(answer).__name__ + (f" of shape {shape}" if shape else "")

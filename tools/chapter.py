@@ -103,7 +103,7 @@ def _tidy(source: NotebookNode) -> NotebookNode:
             continue
         # JupyterLab folds whole cells, so a solution's heading needs one to itself,
         # and the heading that ends the solution must open one.
-        pattern = r"(?m)^(?=### Exercise \d)|^(#### Solution)$"
+        pattern = r"(?m)^(?=### (?:Exercise|Question) \d)|^(#### Solution)$"
         for part in filter(None, re.split(pattern, cell.source)):
             folded = {"jp-MarkdownHeadingCollapsed": True}
             metadata = folded if part == "#### Solution" else cell.metadata

@@ -1,0 +1,118 @@
+"""Time ``glmlib grade`` on simulated classes, against running each submission.
+
+    python benchmarks/grading.py [MASTER] [--classes 20 200 2000]
+
+Graders that execute submissions must at least start a kernel and run each notebook.
+That floor is timed here on a few of the same submissions, with every core in use.
+"""
+
+import argparse
+import base64
+import contextlib
+import io
+import os
+import tempfile
+import time
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import nbformat
+from book import ROOT, measure
+from nbformat import NotebookNode, v4
+
+from glmlib.course import Homework, record
+from glmlib.course.assignment import Key
+from glmlib.course.handout import with_student
+from glmlib.course.keys import compute_keys
+from glmlib.course.master import Master, is_answer_cell, read_master
+
+COURSE = "benchmark"
+EXECUTED = 4  # submissions for each core
+
+
+def submission(master: Master, student_id: str, key: Key) -> NotebookNode:
+    """Make a finished notebook, as bulky as the worked version, with its own record."""
+    assignment = master.assignment
+    cells = []
+    for part in master.pieces:
+        cell = nbformat.from_dict(with_student(part.cell, master, student_id))
+        if (
+            is_answer_cell(part)
+            or "bmb.Model(" in cell.source
+            or "expect(" in cell.source
+        ):
+            continue  # the comparison is on maximum likelihood alone
+        if cell.cell_type == "code":
+            cell.outputs = [o for o in cell.outputs if "[v1 " not in o.get("text", "")]
+            for data in (
+                o.data for o in cell.outputs if "image/png" in o.get("data", {})
+            ):
+                own = base64.b64decode(data["image/png"]) + student_id.encode()
+                data["image/png"] = base64.b64encode(own).decode()
+        cells.append(cell)
+    with contextlib.redirect_stdout(io.StringIO()) as printed:
+        homework = Homework(assignment.name, student_id, assignment.course)
+        stamp = record.stamp(assignment.course, assignment.name, student_id)
+        for digest in key.data:
+            record.write(f"Data {digest} drawn: rows", stamp)
+        for label, entry in key.answers.items():
+            word = isinstance(entry["value"], str)
+            homework.answer(label, entry["value"], [entry["value"]] if word else None)
+    output = v4.new_output("stream", text=printed.getvalue())
+    notebook = v4.new_notebook()
+    notebook.cells = [*cells, v4.new_code_cell("", outputs=[output])]
+    for number, cell in enumerate(notebook.cells):
+        cell.id = str(number)
+    return notebook
+
+
+def seconds_to_execute(notebooks: list[Path]) -> float:
+    """Give the wall time a submission, when several run side by side."""
+    start = time.perf_counter()
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        list(
+            pool.map(lambda path: measure("-m", "jupyter", "execute", path), notebooks)
+        )
+    return (time.perf_counter() - start) / len(notebooks)
+
+
+def main() -> None:
+    """Print the table."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    default = ROOT / "assignments/hw05_rates.ipynb"
+    parser.add_argument("master", nargs="?", type=Path, default=default)
+    parser.add_argument("--classes", nargs="+", type=int, default=[20, 200, 2000])
+    options = parser.parse_args()
+    master = read_master(options.master.resolve(), COURSE)
+    ids = [f"{number:07}" for number in range(max(options.classes))]
+    keys = compute_keys(master, ids)
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        samples = [
+            folder / f"{x}.ipynb" for x in ids[: EXECUTED * (os.cpu_count() or 1)]
+        ]
+        for path in samples:
+            nbformat.write(submission(master, path.stem, keys[path.stem]), path)
+        each = seconds_to_execute(samples)
+        print(f"Running the submissions takes {each:.1f} s each, on all cores.\n")
+        print("| Submissions | Seconds | Peak GB | Times as fast |\n|--:|--:|--:|--:|")
+        for size in options.classes:
+            roster, batch = folder / "roster.csv", folder / "batch.zip"
+            roster.write_text("\n".join(["id", *ids[:size]]), encoding="utf-8")
+            with zipfile.ZipFile(batch, "w", zipfile.ZIP_DEFLATED) as archive:
+                for who in ids[:size]:
+                    text = v4.writes(submission(master, who, keys[who]))
+                    archive.writestr(f"{who}.ipynb", text)
+            seconds, gigabytes, said = measure(
+                *("-m", "glmlib", "grade", master.path, batch, "--course", COURSE),
+                *("--roster", roster, "--out", folder / str(size)),
+            )
+            if f"{size} awaiting marks" not in said:
+                raise SystemExit(said)
+            ratio = each * size / seconds
+            print(f"| {size:,} | {seconds:.0f} | {gigabytes:.2f} | {ratio:.0f} |")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,133 @@
+"""The ``glmlib`` command. Each subcommand imports its own libraries when it runs."""
+
+import argparse
+import io
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+Options = argparse.Namespace
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Run the command line."""
+    options = _parser().parse_args(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a name need not suit the terminal
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        options.run(options)
+    except ModuleNotFoundError as error:
+        if not options.extra:
+            raise
+        raise SystemExit(
+            f"glmlib {options.command} needs the {options.extra!r} extra, because "
+            f"{error.name} is not installed. Install glmlib again with "
+            f'[{options.extra}], as in: pip install ".[{options.extra}]"'
+        ) from None
+    except OSError as error:
+        cause = f"{error.filename}: {error.strerror}" if error.filename else error
+        raise SystemExit(f"glmlib {options.command}: {cause}") from None
+    except ValueError as error:
+        raise SystemExit(f"glmlib {options.command}: {error}") from None
+
+
+def _copy(options: Options) -> None:
+    """Lay out the book's sources in a folder. Changed files are kept."""
+    from .publish.sources import copy_book
+
+    copy_book(options.folder, options.without_solutions)
+
+
+def _assign(options: Options) -> None:
+    """Make a master into a handout for the class and a worked version for staff."""
+    from .course.assign import assign
+    from .course.master import read_master
+    from .course.roster import read_roster
+
+    master = read_master(options.master, options.course)
+    roster = read_roster(options.roster, options.id_column) if options.roster else []
+    assign(master, roster, options.out)
+
+
+def _grade(options: Options) -> None:
+    """Grade a folder or zip of submissions, without running them."""
+    from .course.grade import grade
+    from .course.master import read_master
+    from .course.roster import read_roster
+
+    master = read_master(options.master, options.course)
+    roster = read_roster(options.roster, options.id_column)
+    grade(master, options.submissions, roster, options.out, options.numbers_only)
+
+
+def _pdf(options: Options) -> None:
+    """Print the whole book to one PDF file."""
+    from .publish.pdf import write_pdf
+
+    write_pdf(options.book, options.out)
+
+
+def _slides(options: Options) -> None:
+    """Make a slide deck from each chapter, or from a deck that you have edited."""
+    from .publish.slides import write_slides
+
+    write_slides(options.notebooks, options.out)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="glmlib", description="Copy, publish and teach from the book."
+    )
+    commands = parser.add_subparsers(dest="command", required=True)
+
+    def command(run: Callable[[Options], None], extra: str) -> argparse.ArgumentParser:
+        name, about = run.__name__[1:], run.__doc__
+        subparser = commands.add_parser(name, help=about, description=about)
+        subparser.set_defaults(run=run, extra=extra)
+        return subparser
+
+    copy = command(_copy, extra="")
+    copy.add_argument("folder", type=Path, metavar="DIR")
+    copy.add_argument(
+        "--without-solutions",
+        action="store_true",
+        help="leave out the solutions, the outputs and the homework masters",
+    )
+
+    assign, grade = command(_assign, "course"), command(_grade, "course")
+    for each in (assign, grade):
+        each.add_argument("master", type=Path, metavar="MASTER", help="a notebook")
+        each.add_argument(
+            "--course",
+            required=True,
+            metavar="KEY",
+            help="any name for this run of the course; the same for assign and grade",
+        )
+        each.add_argument(
+            "--roster",
+            required=each is grade,
+            type=Path,
+            metavar="FILE",
+            help="the class list, as CSV or .xlsx",
+        )
+        each.add_argument(
+            "--id-column", metavar="NAME", help="the roster's column of student ids"
+        )
+        each.add_argument("--out", required=True, type=Path, metavar="DIR")
+    grade.add_argument(
+        "submissions", type=Path, metavar="SUBMISSIONS", help="a folder or a zip"
+    )
+    grade.add_argument(
+        "--numbers-only",
+        action="store_true",
+        help="grade the marked questions alone, and leave out the written ones",
+    )
+
+    pdf = command(_pdf, "book")
+    pdf.add_argument("book", nargs="?", type=Path, default=Path(), metavar="BOOK")
+    pdf.add_argument("--out", type=Path, default=Path("glm-book.pdf"), metavar="FILE")
+
+    slides = command(_slides, "book")
+    slides.add_argument("notebooks", nargs="+", type=Path, metavar="NOTEBOOK")
+    slides.add_argument("--out", type=Path, default=Path("slides"), metavar="DIR")
+    return parser

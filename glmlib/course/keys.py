@@ -1,0 +1,98 @@
+"""Work out each student's right answers by running the master's solutions."""
+
+import contextlib
+import io
+import time
+import warnings
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import matplotlib
+import matplotlib.pyplot as plt
+from joblib import Parallel, delayed
+from statsmodels.base.wrapper import ResultsWrapper
+from threadpoolctl import threadpool_limits
+from tqdm import tqdm
+
+from ..answer_rules import is_right
+from ..outcomes import family_name
+from ..problems import fit_problems
+from .assignment import Key
+from .homework import EXAMPLE, Homework
+from .master import Master
+
+FITTING_WARNINGS = ("Convergence", "Separation", "Singular", "Hessian", "ModelWarning")
+SECONDS_WORTH_WORKERS = 10  # each worker must first import the libraries
+
+
+def compute_keys(master: Master, student_ids: Sequence[str]) -> dict[str, Key]:
+    """Give the key for each id, having first made sure that the master works."""
+    with threadpool_limits(1):  # threads only slow down fits of this size
+        seconds = _rehearse(master) * len(student_ids)
+        workers = -1 if seconds > SECONDS_WORTH_WORKERS else 1
+        keys = Parallel(workers, return_as="generator")(
+            delayed(compute_key)(master, each) for each in student_ids
+        )
+        quiet = True if seconds < 1 else None  # None: only on a terminal
+        bar = tqdm(keys, "Keys", len(student_ids), unit="student", disable=quiet)
+        return dict(zip(student_ids, bar, strict=True))
+
+
+def compute_key(master: Master, student_id: str) -> Key:
+    """Run the master's code, which is the instructor's own, on one student's data."""
+    matplotlib.use("agg")
+    assignment = master.assignment
+    with (
+        contextlib.chdir(master.path.parent),
+        contextlib.redirect_stdout(io.StringIO()),
+        warnings.catch_warnings(record=True, action="always") as caught,
+    ):
+        homework = Homework(assignment.name, student_id, assignment.course)
+        namespace = {"__name__": "__main__", "homework": homework, "display": print}
+        problems = list(_run(master.key_code, namespace))
+    plt.close("all")
+    problems += [
+        f"A fit warns: {each.message}"
+        for each in caught
+        if any(word in each.category.__name__ for word in FITTING_WARNINGS)
+    ]
+    problems += [f"The sample does not show that {what}." for what in homework.unmet]
+    if not problems:
+        unkeyed = [q.label for q in assignment.marked if q.label not in homework.keys]
+        problems += [f"The solutions give no key to question {q}." for q in unkeyed]
+    return Key(homework.keys, homework.drawn, list(dict.fromkeys(problems)))
+
+
+def _run(cells: list[str], namespace: dict[str, Any]) -> Iterator[str]:
+    for cell in cells:
+        try:
+            exec(cell, namespace)
+        except Exception as error:  # one awkward sample must not stop the class
+            advice = ""
+            if isinstance(error, NameError):
+                advice = " (Keys are computed without the cells of written questions.)"
+            yield (
+                f"The cell that starts {cell.strip().splitlines()[0]!r} raises "
+                f"{type(error).__name__}: {error}{advice}"
+            )
+            return
+    for name, fit in namespace.items():
+        if isinstance(fit, ResultsWrapper) and family_name(fit.model):
+            yield from (f"{name}: {problem}" for problem in fit_problems(fit))
+
+
+def _rehearse(master: Master) -> float:
+    """Compute one key twice, and say how long a key takes."""
+    first = compute_key(master, EXAMPLE)
+    start = time.perf_counter()
+    second = compute_key(master, EXAMPLE)
+    seconds = time.perf_counter() - start
+    if len(first.answers) < len(master.assignment.marked):
+        raise ValueError(f"The solutions in {master.path} fail. {first.problems[0]}")
+    for label, entry in second.answers.items():
+        if not is_right(entry | {"within": 0}, first.answers[label]["value"]):
+            raise ValueError(
+                f"The key to question {label} changes from run to run. Take random "
+                "numbers from homework.draw or homework.generator."
+            )
+    return seconds
