@@ -5,6 +5,7 @@ import pandas as pd
 from scipy import stats
 
 from .outcomes import DISCRETE_FAMILIES, Fit, outcomes
+from .problems import checked_outcomes
 
 type Seed = int | np.random.Generator | None
 
@@ -29,7 +30,8 @@ def dispersion(fit: Fit) -> float:
     float
     """
     rows = outcomes(fit)
-    coefficient_count = round(fit.model.df_model) + fit.model.k_constant
+    # Not df_model, which in a GLM assumes that there is an intercept.
+    coefficient_count = np.linalg.matrix_rank(fit.model.exog)
     degrees_of_freedom = rows.copies.sum() - coefficient_count
     if degrees_of_freedom <= 0:
         raise ValueError(
@@ -62,7 +64,7 @@ def simulate(fit: Fit, draws: int, seed: Seed = 0) -> np.ndarray:
     """
     if not isinstance(draws, int | np.integer) or draws < 1:
         raise ValueError(f"draws must be a positive whole number, not {draws!r}.")
-    rows = outcomes(fit)
+    rows = checked_outcomes(fit)
     size = (int(draws), round(rows.copies.sum()))
     if size[0] * size[1] > MOST_SIMULATED_VALUES:
         raise ValueError(
@@ -93,7 +95,7 @@ def quantile_residuals(fit: Fit, seed: Seed = 0) -> pd.Series:
         Indexed like the rows that were fitted. A row with frequency weight 3 appears
         three times. Residuals beyond 37.5 in size are given as 37.5.
     """
-    rows = outcomes(fit)
+    rows = checked_outcomes(fit)
     positions, law = rows.rows(), rows.distribution()
     observed, mass = rows.observed[positions], 0.0
     if rows.family in DISCRETE_FAMILIES:

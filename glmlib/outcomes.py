@@ -33,12 +33,24 @@ _FAMILY_OF_CLASS = {
 
 def require_fit(fit: Fit) -> None:
     """Refuse anything but a fitted statsmodels model."""
-    if hasattr(fit, "params") and hasattr(fit, "model"):
-        return
-    advice = " Call its .fit() method first." if hasattr(fit, "exog") else ""
-    raise TypeError(
-        f"Expected a fitted statsmodels model, not a {type(fit).__name__}.{advice}"
-    )
+    if not (hasattr(fit, "params") and hasattr(fit, "model")):
+        advice = ""
+        if hasattr(fit, "exog"):
+            advice = " Call its .fit() method first."
+        elif hasattr(fit, "response_term"):
+            advice = " For a Bambi model, glmlib.sample(model) gives the posterior."
+        elif hasattr(fit, "children"):
+            advice = " ArviZ has the checks for a posterior."
+        raise TypeError(
+            f"Expected a fitted statsmodels model, not a {type(fit).__name__}.{advice}"
+        )
+    if fit.model.exog is None:
+        raise ValueError("This fit's data were removed, as by remove_data. Refit it.")
+    if not hasattr(fit, "bse"):
+        raise ValueError(
+            "A penalised fit has no standard errors or degrees of freedom. Use its "
+            "params and predict."
+        )
 
 
 def family_name(model: Any) -> str | None:

@@ -10,7 +10,7 @@ import numpy as np
 import statsmodels.api as sm
 from scipy import linalg, optimize
 
-from .outcomes import COUNT_FAMILIES, Fit, family_name, link_of
+from .outcomes import COUNT_FAMILIES, Fit, Outcomes, family_name, link_of, outcomes
 
 LARGEST_R_HAT = 1.01
 SMALLEST_EFFECTIVE_SIZE = 400
@@ -39,18 +39,7 @@ def fit_problems(fit: Fit) -> Iterator[str]:
             "predictors, give start_params or raise maxiter."
         )
 
-    names = model.endog_names
-    levels = [names] if isinstance(names, str) else names
-    matches = [re.fullmatch(r"(.+)\[(.*)\]", name) for name in levels]
-    if len(matches) > 1 and matches[0] and all(matches):
-        response, first = matches[0].groups()
-        if len({match[1] for match in matches if match}) == 1:
-            yield (
-                f"The response is not numeric, so statsmodels modelled the chance "
-                f"that {response} is {first}, its first level. If you meant another "
-                "level, the signs are flipped. Recode the event as 1 and the rest as 0."
-            )
-
+    yield from _chosen_event(model)
     if family_name(model) == "binomial" and np.any(np.abs(model.endog - 0.5) > 0.5):
         yield "The binomial response is outside 0 to 1. Recode it as 0 and 1."
         return
@@ -70,6 +59,13 @@ def fit_problems(fit: Fit) -> Iterator[str]:
             f"{_terms_in(direction, model)} are infinite, and the numbers shown only "
             "mark where the fitting stopped. Use priors or a penalty."
         )
+
+
+def checked_outcomes(fit: Fit) -> Outcomes:
+    """Read a fit's rows, with a warning if its 1s may stand for the wrong event."""
+    rows = outcomes(fit)
+    warn_of(_chosen_event(fit.model))
+    return rows
 
 
 def posterior_problems(posterior: Any, names: list[str]) -> Iterator[str]:
@@ -105,6 +101,20 @@ def posterior_problems(posterior: Any, names: list[str]) -> Iterator[str]:
         )
 
 
+def _chosen_event(model: Any) -> Iterator[str]:
+    names = model.endog_names
+    levels = names if isinstance(names, list) else [str(names)]
+    matches = [re.fullmatch(r"(.+)\[(.*)\]", str(name)) for name in levels]
+    if len(matches) > 1 and matches[0] and all(matches):
+        response, first = matches[0].groups()
+        if len({match[1] for match in matches if match}) == 1:
+            yield (
+                f"The response is not numeric, so statsmodels modelled the chance "
+                f"that {response} is {first}, its first level. If you meant another "
+                "level, the signs are flipped. Recode the event as 1 and the rest as 0."
+            )
+
+
 def _ran_away(fit: Fit) -> bool:
     """Catch an overshoot that stalls the deviance, which IRLS takes for convergence."""
     if type(fit.model) is not sm.GLM or not fit.model.k_constant:
@@ -123,7 +133,7 @@ def _null_space(matrix: np.ndarray) -> np.ndarray:
 
 def _terms_in(directions: np.ndarray, model: Any) -> str:
     involved = np.abs(directions).max(axis=1) > 1e-6 * np.abs(directions).max()
-    return ", ".join(model.exog_names[column] for column in np.flatnonzero(involved))
+    return ", ".join(str(model.exog_names[i]) for i in np.flatnonzero(involved))
 
 
 def _separating_direction(fit: Fit, design: np.ndarray) -> np.ndarray | None:

@@ -81,8 +81,6 @@ def _fit_table(
             f"{type(fit.model).__name__} has several sets of coefficients. "
             "Use its summary() method."
         )
-    if not hasattr(fit, "bse"):
-        raise ValueError("A penalised fit has no standard errors. Use its params.")
     warn_of(fit_problems(fit))
     errors, limits = fit.bse, fit.conf_int(alpha=1 - level)
     if type(fit.model) is sm.ZeroInflatedPoisson:

@@ -12,7 +12,8 @@ from statsmodels.stats.proportion import proportion_confint
 
 from ..diagnostics import Seed, quantile_residuals
 from ..outcomes import DISCRETE_FAMILIES, Fit, outcomes
-from .style import GUIDE, axes_or_new, point_look
+from ..problems import checked_outcomes
+from .style import GUIDE, as_text, axes_or_new, point_look
 from .surfaces import fitted_rows
 
 _LARGEST_ROOTOGRAM_COUNT = 1000
@@ -77,9 +78,11 @@ def plot_residuals(
         jitter = np.random.default_rng(0).uniform(-0.15, 0.15, len(codes))
         ax.scatter(codes + jitter, residuals, **look)
         ax.plot(pd.Series(residuals).groupby(codes).mean(), "D", color="C1")
-        ax.set_xticks(range(len(levels)), [str(level) for level in levels])
+        ax.set_xticks(range(len(levels)), list(map(as_text, levels)))
     ax.axhline(0, **GUIDE)
-    ax.set(xlabel=x or "Fitted mean", ylabel="Quantile residual")
+    ax.set(
+        xlabel="Fitted mean" if x is None else as_text(x), ylabel="Quantile residual"
+    )
     return ax
 
 
@@ -104,7 +107,7 @@ def plot_rootogram(
     -------
     matplotlib.axes.Axes
     """
-    rows = outcomes(fit)
+    rows = checked_outcomes(fit)
     if rows.family not in DISCRETE_FAMILIES:
         raise ValueError(f"A rootogram needs counts, and this is a {rows.family} fit.")
     law, observed = rows.distribution(), np.round(rows.observed[rows.rows()])
@@ -170,7 +173,7 @@ def plot_calibration(
 
 def _events_and_trials(observed: Any, predicted: Any) -> pd.DataFrame:
     if predicted is None:
-        rows = outcomes(observed)
+        rows = checked_outcomes(observed)
         if rows.family != "binomial":
             raise ValueError(
                 f"Calibration needs a binomial fit, not a {rows.family} one."

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ..outcomes import Fit
-from .style import axes_or_new, point_look, series_look
+from .style import as_text, axes_or_new, point_look, series_look
 from .surfaces import Surface, fit_surface, posterior_surface
 
 type Scale = Literal["response", "link"]
@@ -164,7 +164,7 @@ def plot_decision_boundary(
 
     ax = axes_or_new(ax)
     heights = surface.observed if y is None else surface.data[y].to_numpy()
-    names = classes or (f"{surface.response} = 0", f"{surface.response} = 1")
+    names = classes or [f"{as_text(surface.response)} = {value}" for value in (0, 1)]
     look: dict[str, Any] = point_look(len(heights))
     for outcome, name in enumerate(names):
         rows = surface.observed == outcome
@@ -184,7 +184,8 @@ def plot_decision_boundary(
         ax.fill([], [], color="0.85", label=f"{level:.0%} {kind} region")
     ax.use_sticky_edges = False
     ax.autoscale_view()
-    ax.set(xlabel=x, ylabel=y or f"Probability of {names[1]}")
+    ax.set_xlabel(as_text(x))
+    ax.set_ylabel(f"Probability of {names[1]}" if y is None else as_text(y))
     legend = ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
     marker_keys: list[Any] = legend.legend_handles[:2]
     for key in marker_keys:  # thousands of points are too faint to serve as a key
@@ -245,16 +246,17 @@ def _draw_curves(
         else:
             edges = shown(band.lower), shown(band.upper)
             ax.fill_between(along, *edges, color=colour, alpha=0.2, linewidth=0)
-        label = None if by is None else str(group)
+        label = None if by is None else as_text(group)
         ax.plot(along, shown(band.estimate), color=colour, ls=dashes, label=label)
 
-    quantity = surface.response
+    quantity = as_text(surface.response)
     if surface.is_rate:
         quantity += " per unit" if per == 1 else f" per {per:,g} units"
         quantity += " of exposure"
     elif surface.is_probability:
         quantity = f"Probability of {quantity}"
-    ax.set(xlabel=x, ylabel=quantity + (" (link scale)" if scale == "link" else ""))
+    ax.set_xlabel(as_text(x))
+    ax.set_ylabel(quantity + (" (link scale)" if scale == "link" else ""))
     if by is not None:
-        ax.legend(title=by)
+        ax.legend(title=as_text(by))
     return ax

@@ -9,7 +9,7 @@ from matplotlib import ticker
 from matplotlib.axes import Axes
 
 from ..summaries import coefficients
-from .style import GUIDE, axes_or_new, series_look
+from .style import GUIDE, as_text, axes_or_new, series_look
 
 
 def plot_coefficients(
@@ -62,7 +62,7 @@ def plot_coefficients(
         ax.hlines(heights, chosen.lower, chosen.upper, color=colour)
         ax.plot(chosen.estimate, heights, marker, color=colour, ms=6, label=label)
     ax.axvline(1 if exponentiate else 0, **GUIDE)
-    ax.set_yticks(range(len(rows)), [row.replace("$", r"\$") for row in rows])
+    ax.set_yticks(range(len(rows)), list(map(as_text, rows)))
     ax.set_ylim(len(rows) - 0.5, -0.5)
     quantity = "Ratio" if exponentiate else "Coefficient"
     ax.set_xlabel(f"{quantity}, with {level:.0%} interval")
@@ -73,10 +73,10 @@ def plot_coefficients(
     return ax
 
 
-def _common_spelling(term: str) -> str:
+def _common_spelling(name: object) -> str:
     """Write statsmodels' a[T.x]:b[T.y] as Bambi writes it, a:b[x, y]."""
     bracket = re.compile(r"\[(?:T\.)?(.*?)\]")
-    levels = bracket.findall(term)
+    levels = bracket.findall(term := str(name))
     return f"{bracket.sub('', term)}[{', '.join(levels)}]" if levels else term
 
 

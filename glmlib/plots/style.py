@@ -1,12 +1,15 @@
 """The book's look."""
 
 import sys
+from functools import cache
 from importlib.resources import as_file, files
 from io import BytesIO
 from typing import Any
 
 import matplotlib.pyplot as plt
+from matplotlib import rc_params_from_file
 from matplotlib.axes import Axes
+from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from PIL import Image
 
@@ -17,14 +20,15 @@ GUIDE: dict[str, Any] = {
     "zorder": 0,
 }
 
-_SHARPNESS = 1.5  # stored pixels for each displayed one
+SHARPNESS = 1.5  # stored pixels for each displayed one
+_STYLE_SHEET = files("glmlib.plots") / "book.mplstyle"
 _MARKERS = "o^sDvPX"
 _LINE_STYLES = ("-", "--", "-.", ":")
 
 
 def use_style() -> None:
     """Give the figures that follow the book's sizes and colour-blind-safe colours."""
-    with as_file(files("glmlib.plots") / "book.mplstyle") as path:
+    with as_file(_STYLE_SHEET) as path:
         plt.style.use(path)
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     if shell is not None and "inline" in plt.get_backend():
@@ -32,9 +36,22 @@ def use_style() -> None:
         shell.display_formatter.formatters["image/png"].for_type(Figure, _compact_png)
 
 
+@cache
+def book_colours() -> list[str]:
+    """Give the style sheet's colours, for figures that Matplotlib does not draw."""
+    with as_file(_STYLE_SHEET) as path:
+        cycle = rc_params_from_file(path)["axes.prop_cycle"]
+    return [to_hex(colour) for colour in cycle.by_key()["color"]]
+
+
 def axes_or_new(ax: Axes | None) -> Axes:
     """Use the caller's axes, or start a figure."""
     return plt.subplots()[1] if ax is None else ax
+
+
+def as_text(name: object) -> str:
+    """Stop matplotlib from reading a name such as "$10-$20" as maths."""
+    return str(name).replace("$", r"\$")
 
 
 def series_look(position: int) -> tuple[str, str, str]:
@@ -54,10 +71,16 @@ def point_look(count: int) -> dict[str, float]:
     return {"s": size, "alpha": opacity, "linewidths": 0}
 
 
+def palette_png(full: bytes) -> tuple[bytes, dict[str, int]]:
+    """Store with a palette: a third of the bytes, which pays for a sharper picture."""
+    image, compact = Image.open(BytesIO(full)).convert("RGB"), BytesIO()
+    image.quantize(method=Image.Quantize.MAXCOVERAGE).save(
+        compact, "png", optimize=True
+    )
+    return compact.getvalue(), {"width": round(image.width / SHARPNESS)}
+
+
 def _compact_png(figure: Figure) -> tuple[bytes, dict[str, int]]:
-    """Render with a palette: a third of the bytes, which pays for a sharper picture."""
-    full, compact = BytesIO(), BytesIO()
-    figure.savefig(full, format="png", dpi=figure.dpi * _SHARPNESS, bbox_inches="tight")
-    image = Image.open(full).convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE)
-    image.save(compact, "png", optimize=True)
-    return compact.getvalue(), {"width": round(image.width / _SHARPNESS)}
+    full = BytesIO()
+    figure.savefig(full, format="png", dpi=figure.dpi * SHARPNESS, bbox_inches="tight")
+    return palette_png(full.getvalue())

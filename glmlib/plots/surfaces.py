@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import patsy
 import statsmodels.api as sm
 from scipy import stats
 
@@ -107,7 +108,14 @@ def fit_surface(fit: Fit, level: float) -> Surface:
     options = {} if isinstance(model, sm.WLS) else {"which": "linear"}
 
     def band(grid: pd.DataFrame) -> Band:
-        prediction = fit.get_prediction(grid, **options)
+        try:
+            prediction = fit.get_prediction(grid, **options)
+        except patsy.PatsyError as error:
+            raise ValueError(
+                f"{model.formula!r} cannot be evaluated along the curve. Each variable "
+                "must be a column of the data, at values that the model allows. "
+                f"{error.message}"
+            ) from None
         estimate = np.asarray(prediction.predicted)
         margin = law.ppf((1 + level) / 2) * np.asarray(prediction.se)
         return Band(estimate, estimate - margin, estimate + margin)
