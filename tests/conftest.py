@@ -32,13 +32,17 @@ def address(site):
         yield url
 
 
-# Playwright holds an event loop, which would stop nbval's if it outlived the module.
-@pytest.fixture(scope="module")
-def browser():
+@pytest.fixture(scope="session")
+def browser_path():
     try:
-        find_browser()
+        return find_browser()
     except ValueError as problem:
         pytest.skip(str(problem))
+
+
+# Playwright holds an event loop, which would stop nbval's if it outlived the module.
+@pytest.fixture(scope="module")
+def browser(browser_path):
     with open_browser() as chromium:
         yield chromium
 

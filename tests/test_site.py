@@ -2,12 +2,15 @@
 
 import re
 from pathlib import Path
+from urllib.parse import unquote, urljoin, urlsplit
 
 import pytest
+from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 from sphinx_external_toc.parsing import parse_toc_yaml
 
 import glmlib
+from benchmarks.page_weight import weigh
 from glmlib.datasets import file_name
 
 ROOT = Path(__file__).parents[1]
@@ -37,11 +40,56 @@ def test_page_is_sound(page, address, name):
     page.evaluate("document.fonts.ready")
     assert not RAW_TEX.findall(page.evaluate(PROSE))
     expect(page.locator(".search-button__button:visible")).to_have_count(1)
-    expect(page.locator("details.solution[open]")).to_have_count(0)
+    expect(page.locator("details.solution[open], .math-error")).to_have_count(0)
+    expect(
+        page.locator("article img:not([loading=lazy][width][height])")
+    ).to_have_count(0)
 
     page.set_viewport_size({"width": 375, "height": 700})
     page.evaluate("document.querySelectorAll('details').forEach(x => x.open = true)")
     page.wait_for_function("document.documentElement.scrollWidth <= 375", timeout=5000)
+
+
+def test_every_link_and_anchor_resolves(site):
+    pages = {
+        f"{name}.html": BeautifulSoup(
+            (site / f"{name}.html").read_bytes(), "html.parser"
+        )
+        for name in [*PAGES, "search"]
+    }
+    anchors = {
+        name: {"", *(tag["id"] for tag in html.find_all(id=True))}
+        for name, html in pages.items()
+    }
+    broken, followed = [], 0
+    for name, html in pages.items():
+        for tag in html.find_all(["a", "img", "link", "script"]):
+            url = urlsplit(urljoin(name, unquote(tag.get("href", tag.get("src", "")))))
+            if not url.scheme:
+                followed += 1
+                exists = (site / url.path).is_file()
+                if not exists or url.fragment not in anchors.get(url.path, {""}):
+                    broken.append((name, url.geturl()))
+    assert followed > len(PAGES) ** 2  # the side bar alone has as many
+    assert not broken
+
+
+def test_a_page_is_light(page, address):
+    """A stock page loads 3.6 MB. Interactive figures fetch their script when in view."""
+    loaded = weigh(page, f"{address}/chapters/03_generalized_linear_models.html")
+    assert any(url.endswith(".woff2") for url in loaded)
+    assert 500_000 < sum(map(len, loaded.values())) < 1_400_000
+
+
+def test_figures_load_late_and_move_nothing(page, address):
+    page.goto(f"{address}/{CHAPTERS[0]}.html")
+    page.evaluate("document.fonts.ready")
+    last = page.locator("article img:not(details *, .interactive *)").last
+    assert last.evaluate("image => image.naturalWidth") == 0
+    reserved = last.bounding_box()["height"]
+    last.scroll_into_view_if_needed()
+    page.wait_for_function("image => image.naturalWidth", arg=last.element_handle())
+    assert last.bounding_box()["height"] == pytest.approx(reserved, abs=1)
 
 
 def test_index_leads_to_the_welcome_page(page, address):
@@ -71,13 +119,17 @@ def test_the_menu_opens_on_a_phone(page, address):
 
 
 @pytest.mark.parametrize("from_disk", [False, True])
-def test_search_finds_a_data_set(page, site, address, from_disk):
+@pytest.mark.parametrize(
+    ("word", "hit"),
+    [("arsenic", "appendices/data"), ("overdispersion", "07_negative_binomial")],
+)
+def test_search_finds(page, site, address, from_disk, word, hit):
     page.goto(f"{site.as_uri() if from_disk else address}/chapters/welcome.html")
     page.locator(".search-button__button:visible").click()
-    page.keyboard.type("arsenic")
+    page.keyboard.type(word)
     page.keyboard.press("Enter")
-    page.wait_for_url("**/search.html?q=arsenic")
-    expect(page.locator('ul.search a[href*="appendices/data"]').first).to_be_visible()
+    page.wait_for_url(f"**/search.html?q={word}")
+    expect(page.locator(f'ul.search a[href*="{hit}"]').first).to_be_visible()
 
 
 def test_every_data_set_has_its_anchor_and_file(page, address):
