@@ -49,6 +49,11 @@ sphinx:
     html_domain_indices: false
     html_use_index: false
     html_theme_options:
+      # Your fork's address turns on the Binder and Colab buttons. A hub's adds a third.
+      repository_url: ""
+      repository_branch: main
+      launch_buttons: { jupyterhub_url: "" }
+
       footer_content_items: [colophon.html]
       home_page_in_toc: true
       navbar_persistent: [] # or there are two search boxes

@@ -41,3 +41,8 @@ parts:
       - file: chapters/appendices/references
       - file: chapters/appendices/data
       - file: chapters/appendices/glmlib
+  - caption: For instructors
+    chapters:
+      - file: chapters/instructors/planning
+      - file: chapters/instructors/homework
+      - file: chapters/instructors/adapting

@@ -80,7 +80,7 @@ def seconds_to_execute(notebooks: list[Path]) -> float:
 def main() -> None:
     """Print the table."""
     parser = argparse.ArgumentParser(description=__doc__)
-    default = ROOT / "assignments/hw05_rates.ipynb"
+    default = ROOT / "assignments/hw04_rates.ipynb"
     parser.add_argument("master", nargs="?", type=Path, default=default)
     parser.add_argument("--classes", nargs="+", type=int, default=[20, 200, 2000])
     options = parser.parse_args()

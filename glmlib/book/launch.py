@@ -1,0 +1,28 @@
+"""Turn on the Binder and Colab buttons once a fork's address is in _config.yml."""
+
+from sphinx.application import Sphinx
+from sphinx.config import Config
+
+SERVICES = {
+    "binderhub_url": "https://mybinder.org",
+    "colab_url": "https://colab.research.google.com",
+}
+
+
+def add_buttons(app: Sphinx, config: Config) -> None:
+    options = config.html_theme_options
+    address = (options.get("repository_url") or "").rstrip("/").removesuffix(".git")
+    options["repository_url"] = address
+    if not address:  # a hub's button would have nothing to fetch
+        options["launch_buttons"] = {}
+        return
+    buttons = options.setdefault("launch_buttons", {})
+    buttons["notebook_interface"] = "jupyterlab"
+    for name, service in SERVICES.items():
+        on_github_only = name == "colab_url"
+        if not buttons.get(name) and ("//github.com/" in address or not on_github_only):
+            buttons[name] = service
+
+
+def register(app: Sphinx) -> None:
+    app.connect("config-inited", add_buttons)

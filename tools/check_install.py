@@ -1,0 +1,92 @@
+"""Install the committed book as a user would, outside the checkout, and use it.
+
+    python tools/check_install.py [--python 3.12 3.13]
+
+It tries a wheel and a git URL, each in a new environment, in a folder with spaces and
+accents in its name and under a locale that is not UTF-8. It needs git and uv.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+UV = [sys.executable, "-m", "uv"]
+# Python then reads and writes text as ASCII wherever no encoding is named.
+NOT_UTF8 = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+CHAPTER = "chapters/06_poisson_regression.ipynb"
+STUDENT = """
+import importlib.util, glmlib
+assert len(glmlib.load("wells")) == 3020
+assert "Malm" in str(glmlib.codebook("motor_claims"))
+for tool in ("sphinx", "pytest", "playwright", "nbconvert"):
+    assert not importlib.util.find_spec(tool), f"a student's install has {tool}"
+"""
+
+
+def run(*command: str | Path, cwd: Path, fails: bool = False, **settings: str) -> str:
+    """Run a command, and stop unless it ends as expected."""
+    done = subprocess.run(
+        command, cwd=cwd, env=os.environ | settings, capture_output=True
+    )
+    said = (done.stdout + done.stderr).decode(errors="replace")
+    if bool(done.returncode) != fails:
+        raise SystemExit(f"{command} ended with {done.returncode}:\n{said}")
+    return said
+
+
+def check(source: str, python: str, folder: Path) -> None:
+    """Use an install as a student, then as an instructor."""
+    folder.mkdir()
+    run(*UV, "venv", "--python", python, "env", cwd=folder)
+    scripts = folder / "env" / ("Scripts" if os.name == "nt" else "bin")
+    path = f"{scripts}{os.pathsep}{os.environ['PATH']}"
+
+    def install(extras: str) -> None:
+        options = ["--python", "env", "--compile-bytecode"]
+        run(*UV, "pip", "install", *options, f"glmlib{extras} @ {source}", cwd=folder)
+
+    def use(program: str, *arguments: str, fails: bool = False) -> str:
+        command = [scripts / program, *arguments]
+        return run(*command, cwd=folder, fails=fails, PATH=path, **NOT_UTF8)
+
+    install("")
+    use("python", "-c", STUDENT)
+    use("glmlib", "copy", "my bôok")
+    assign = ["assign", "my bôok/assignments/hw04_rates.ipynb", "--course", "é"]
+    assign += ["--out", "wéek 5"]
+    for extra, arguments in {"course": assign, "book": ["pdf", "my bôok"]}.items():
+        if f"[{extra}]" not in (said := use("glmlib", *arguments, fails=True)):
+            raise SystemExit(f"The message does not name the {extra} extra:\n{said}")
+    install("[course]")
+    use("glmlib", *assign)
+    install("[book]")
+    use("jupyter-book", "build", "my bôok", "--warningiserror", "--nitpick")
+    use("glmlib", "slides", f"my bôok/{CHAPTER}")
+    use("jupyter", "execute", f"my bôok/{CHAPTER}")
+
+
+def main() -> None:
+    """Try each way of installing under each Python."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--python", nargs="+", default=[sys.executable])
+    pythons = parser.parse_args().python
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name)
+        run("git", "clone", ROOT, "clone", cwd=scratch)
+        run(*UV, "build", "--out-dir", "dist", "clone", cwd=scratch)
+        sources = {
+            "wheel": next(scratch.glob("dist/*.whl")).as_uri(),
+            "git URL": f"git+{(scratch / 'clone').as_uri()}",
+        }
+        for number, python in enumerate(pythons):
+            for kind, source in sources.items():
+                check(source, python, scratch / f"crème {kind} {number}")
+                print(f"Python {python}, from a {kind}: it works.", flush=True)
+
+
+if __name__ == "__main__":
+    main()
