@@ -75,14 +75,12 @@ def main() -> None:
                 for site in ("stock", "book"):
                     with browser.new_page() as page:  # with an empty cache
                         stay_offline(page, mathjax)
-                        url = (
-                            f"{address}/{site}/_build/html/chapters/{chapter.stem}.html"
-                        )
-                        bodies = weigh(page, url).values()
+                        pages = f"{address}/{site}/_build/html/chapters"
+                        bodies = weigh(page, f"{pages}/{chapter.stem}.html").values()
                     plain.append(sum(map(len, bodies)))
                     zipped.append(sum(len(gzip.compress(body, 6)) for body in bodies))
                 print(
-                    f"| {chapter.stem} | {plain[0] / 1000:,.0f} | {plain[1] / 1000:,.0f} "
+                    f"| {chapter.stem} | {plain[0] // 1000:,} | {plain[1] // 1000:,} "
                     f"| {plain[1] / plain[0]:.0%} | {zipped[1] / zipped[0]:.0%} |"
                 )
 

@@ -82,9 +82,10 @@ def test_contents_and_bookmarks_give_each_headings_page(pdf, texts):
 def test_pages_are_numbered_and_end_in_no_heading(texts):
     titles = tuple(map(squeeze, headings("2,4")))
     for number, text in enumerate(texts[3:], 4):
-        footer = f"6.Poissonregression{number}"
-        assert footer in text
-        assert not text.replace(footer, "").endswith(titles)
+        footer = rf"{number}6\.Poissonregression|6\.Poissonregression{number}"
+        body, found = re.subn(footer, "", text, count=1)
+        assert found
+        assert not body.endswith(titles)
 
 
 def test_solutions_and_code_are_printed_whole(texts):
@@ -116,6 +117,9 @@ def test_links_stay_in_the_book(pdf, texts):
 def test_the_whole_book_fits_its_pages(page, site, address):
     open_manuscript(page, Manuscript(ROOT, site).html(), address)
     assert page.evaluate(OVERFLOWING) == []
+    shown = "[...document.images].filter(image => image.offsetWidth > 200).length"
+    pages = (path.read_bytes() for path in site.glob("chapters/**/*.html"))
+    assert page.evaluate(shown) == sum(html.count(b"<img ") for html in pages)
     assert page.evaluate("""() => ({
         tiny: [...document.querySelectorAll("[style*=zoom]")]
             .filter(x => x.style.zoom < 0.7).map(x => x.textContent.slice(0, 60)),

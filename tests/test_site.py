@@ -75,7 +75,7 @@ def test_every_link_and_anchor_resolves(site):
 
 
 def test_a_page_is_light(page, address):
-    """A stock page loads 3.6 MB. Interactive figures fetch their script when in view."""
+    """A stock page loads 3.6 MB. The script of interactive figures comes later."""
     loaded = weigh(page, f"{address}/chapters/03_generalized_linear_models.html")
     assert any(url.endswith(".woff2") for url in loaded)
     assert 500_000 < sum(map(len, loaded.values())) < 1_400_000

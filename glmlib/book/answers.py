@@ -44,7 +44,9 @@ def make_box(key: str, name: str, code: str) -> answer_box:
     """Name the quantity as the notebook does, with the comment beside its blank."""
     entry = answer_key(key)
     comment = re.search(rf"^{name} = \.\.\. +# (.*)", code, re.MULTILINE)
-    kind = "a word" if isinstance(entry["value"], str) else "a number"
+    kind = "a number"
+    if isinstance(entry["value"], str):
+        kind = "a letter" if len(entry["value"]) == 1 else "a word"
     note = comment[1].removesuffix(", in quotes").replace('"', "") if comment else kind
     return answer_box(key=key, entry=json.dumps(entry), name=name, note=note)
 

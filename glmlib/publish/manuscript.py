@@ -93,7 +93,7 @@ def _relink(article: Tag, url: str) -> None:
             continue
         if target.path.endswith(".html"):
             link["href"] = f"#{_anchor(target.geturl())}"
-        elif link.parent and link.parent.get_text() == link.get_text():
+        elif link.has_attr("download") and link.parent and len(link.parent) == 1:
             link.parent.decompose()  # a line that only offers a download
         else:
             link.unwrap()

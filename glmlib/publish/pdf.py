@@ -57,11 +57,11 @@ def print_book(page: Page, manuscript: Manuscript, address: str) -> bytes:
         for entry in entries:
             fit = Fit.xyz(top=places[f"/{entry.anchor}"].top)
             mark = writer.add_outline_item(
-                entry.title,
-                pages[entry.anchor] - 1,
-                parent,
+                title=entry.title,
+                page_number=pages[entry.anchor] - 1,
+                parent=parent,
                 fit=fit,
-                is_open=not parent,
+                is_open=parent is None,
             )
             bookmark(entry.children, mark)
 
