@@ -13,7 +13,10 @@ from .plots.checks import plot_rootogram as plot_rootogram
 from .plots.curves import plot_decision_boundary as plot_decision_boundary
 from .plots.curves import plot_fit as plot_fit
 from .plots.curves import plot_posterior_curves as plot_posterior_curves
+from .plots.interactive import Slider as Slider
+from .plots.interactive import interact as interact
 from .plots.intervals import plot_coefficients as plot_coefficients
+from .plots.panels import Panel as Panel
 from .plots.style import use_style as use_style
 from .problems import ModelWarning as ModelWarning
 from .sampling import sample as sample
