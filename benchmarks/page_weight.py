@@ -1,10 +1,11 @@
 """Weigh chapters of this book against the same chapters in a stock Jupyter Book.
 
-python benchmarks/page_weight.py [--mathjax FOLDER]
+python benchmarks/page_weight.py [--mathjax FOLDER] [--only PATTERN]
 """
 
 import argparse
 import gzip
+import re
 import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -50,7 +51,7 @@ def stay_offline(page: Page, mathjax: Path | None) -> None:
         else:
             route.abort()
 
-    page.route("https://**", answer)
+    page.route(re.compile(r"^(?!http://127\.0\.0\.1:)"), answer)
 
 
 def main() -> None:
@@ -60,7 +61,9 @@ def main() -> None:
         type=Path,
         help="the folder of MathJax 3's tex-mml-chtml.js, or MathJax counts as 0",
     )
-    mathjax = parser.parse_args().mathjax
+    parser.add_argument("--only", default="[0-9]*", help="a pattern, such as '06*'")
+    arguments = parser.parse_args()
+    mathjax = arguments.mathjax
     if mathjax and not (mathjax / "tex-mml-chtml.js").is_file():
         parser.error(f"{mathjax} has no tex-mml-chtml.js")
 
@@ -70,7 +73,7 @@ def main() -> None:
         print("| Chapter | Stock, kB | This book, kB | Share | Share if gzipped |")
         print("|---|--:|--:|--:|--:|")
         with serve(Path(scratch)) as address:
-            for chapter in sorted((ROOT / "chapters").glob("[0-9]*.ipynb")):
+            for chapter in sorted((ROOT / "chapters").glob(f"{arguments.only}.ipynb")):
                 plain, zipped = [], []
                 for site in ("stock", "book"):
                     with browser.new_page() as page:  # with an empty cache

@@ -84,7 +84,10 @@ def test_a_deck_alone_works_by_keyboard_and_prints(decks, tab, tmp_path):
     shown = tab.locator(".slide:visible")
     expect(shown).to_contain_text("Poisson regression")
     tab.keyboard.press("ArrowRight")
-    expect(shown.locator("h2")).to_have_text("The question")
+    expect(shown.locator("h2")).to_contain_text("The question")
+    first_notes = tab.locator(".slide:has(aside) footer span").nth(1).text_content()
+    tab.goto(f"{tab.url.partition('#')[0]}#{first_notes}")
+    expect(shown.locator("aside")).to_have_count(1)
     expect(shown.locator("aside")).to_be_hidden()
     tab.keyboard.press("n")
     expect(shown.locator("aside")).to_be_visible()
@@ -119,7 +122,9 @@ def test_pandoc_makes_powerpoint(decks):
     subprocess.run(command, cwd=decks, check=True)
     with zipfile.ZipFile(decks / "deck.pptx") as file:
         names = " ".join(file.namelist())
-    assert names.count("ppt/slides/slide") == read(deck).count("\n#") + 1
+        slides = [file.read(x) for x in re.findall(r"ppt/slides/slide\S+", names)]
+    assert any(b"<m:oMath" in part for part in slides)
+    assert len(slides) == read(deck).count("\n#") + 1
     assert names.count("ppt/media/") == read(deck).count("\n![")
 
 
@@ -146,6 +151,7 @@ def test_sentences_end_only_where_a_reader_would_stop():
         "statsmodels calls `a. b` (see Hill et al. on this. Or not) twice.",
         "**Why? And when?**",
         "(An aside.)",
+        '**Step 1.** "How fast?" is vague.',
         r"It is 0.5, e.g. \$2 in four, so",
     ]
     assert sentences(" ".join(parts)) == parts

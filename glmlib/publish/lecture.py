@@ -45,7 +45,7 @@ class Lecture:
         ]
         deck += self._opening(sections[0][1])
         if topics:
-            deck.append(slide("Outline", "\n".join(map(bullet, topics))))
+            deck += slides("Outline", [Passage(bullet(topic)) for topic in topics])
         for heading, body in sections[1:]:
             if heading.kind == "h2" and heading.text in topics:
                 deck.append(f"# {heading.text}")
@@ -60,11 +60,10 @@ class Lecture:
         for index, block in enumerate(blocks):
             if question := QUESTION.search(block.text):
                 told = [x.text for x in blocks[: index + 1] if x.kind == "paragraph"]
-                setting = sentences(" ".join(told).partition(question[0])[0])
-                body = (
-                    f"{' '.join(opening(setting, _room(question[0])))}\n\n{question[0]}"
-                )
-                yield slide("The question", body.strip(), "\n\n".join(told))
+                setting, _, rest = " ".join(told).partition(question[0])
+                points = [Passage(bullet(point)) for point in sentences(setting)]
+                asked = Passage(question[0], rest.strip())
+                yield from slides("The question", [*points, asked])
                 blocks = blocks[index + 1 :]
                 break
         yield from self._section("The data", blocks, set_scene=False)
@@ -107,11 +106,6 @@ class Lecture:
         return f"![{caption}]({name})"
 
 
-def _room(*taken: str) -> int:
-    """Count the characters of prose to put on a slide beside what is there."""
-    return min(EXCERPT, int((LINES - 1.5 - sum(map(height, taken))) * LINE_LENGTH))
-
-
 def _in_full(title: str, text: str) -> list[str]:
     return slides(title, [Passage(bullet(point)) for point in sentences(text)])
 
@@ -127,7 +121,8 @@ def _passages(blocks: list[Block], set_scene: bool) -> list[list[Passage]]:
         before, after = unused.get(index - 1, []), unused.get(index + 1, [])
         if block.kind == "math_block":
             sequel = after.pop(0) if after and _explains(after[0]) else ""
-            lead = ending(before, _room(block.text, sequel))
+            lines = LINES - 1.5 - height(block.text) - height(sequel)
+            lead = ending(before, int(lines * LINE_LENGTH))
             del before[len(before) - len(lead) :]
             text = f"{' '.join(lead)}\n\n{block.text}\n\n{sequel}".strip()
             notes = prose.get(index + 1, prose.get(index - 1, ""))

@@ -7,6 +7,8 @@ from itertools import accumulate
 ENCLOSED = r"(?<!\\)\$[^$]+\$|`[^`]+`|\*\*.+?\*\*|\([^()]*\)"
 PIECE = re.compile(rf"{ENCLOSED}|\b(?:e\.g|i\.e|et al|vs|St|Dr)\.|\S", re.DOTALL)
 ENDING = re.compile(r"""[.?!]["*)]*\Z""")
+RUNS_ON = re.compile(r'("|(?<=\.)\.) [a-z]')  # after a quotation or an ellipsis
+LABEL = re.compile(r"\s*\*\*[^*]+\.\*\*")  # a bold heading for the next sentence
 POINTS_BACK = re.compile(
     r"(This|That|These|Those|Such|It|Its|They|Their|Both|Each|Then|So|But|And|Hence)\b"
 )
@@ -18,8 +20,12 @@ def sentences(paragraph: str) -> list[str]:
     for piece in PIECE.finditer(paragraph):
         end = piece.end()
         abbreviation = len(piece[0]) > 1 and piece[0][0].isalpha()
-        at_a_space = paragraph[end : end + 1].isspace()
-        if at_a_space and not abbreviation and ENDING.search(paragraph, start, end):
+        runs_on = RUNS_ON.match(paragraph, end - 1)
+        label = LABEL.fullmatch(paragraph, start, end)
+        goes_on = (
+            abbreviation or runs_on or label or not paragraph[end : end + 1].isspace()
+        )
+        if not goes_on and ENDING.search(paragraph, start, end):
             found.append(paragraph[start:end].strip())
             start = end
     return [*found, last] if (last := paragraph[start:].strip()) else found
@@ -49,11 +55,7 @@ def ending(parts: list[str], limit: int) -> list[str]:
 def definitions(parts: list[str], limit: int) -> list[str]:
     """Give the sentences with a term in bold, and those before them that fit."""
     wanted = {index for index, part in enumerate(parts) if "**" in part}
-    # A sentence that is all in bold is a heading for the next one.
-    headings = {i + 1 for i in wanted if re.fullmatch(r"\*\*[^*]+\*\*", parts[i])}
-    last = max(wanted, default=-1)
-    wanted |= headings & set(range(len(parts)))
-    for index in range(last, -1, -1):
+    for index in range(max(wanted, default=-1), -1, -1):
         if sum(length(parts[each]) for each in wanted | {index}) > limit:
             break
         wanted.add(index)
