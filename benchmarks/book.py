@@ -1,12 +1,11 @@
 """Time what a reader waits for, and print the tables of docs/speed.md.
 
-    python benchmarks/book.py [imports] [build] [fits] [chapters]
+    python benchmarks/book.py [imports] [build] [chapters]
 
 Every measurement runs in a fresh process. Leave the machine otherwise idle.
 """
 
 import argparse
-import re
 import statistics
 import sys
 import tempfile
@@ -18,22 +17,6 @@ from pathlib import Path
 import psutil
 
 ROOT = Path(__file__).resolve().parent.parent
-FIT = """
-import time, arviz, bambi, glmlib
-for _ in range(2):
-    model = bambi.Model({formula!r}, glmlib.load({data!r}).dropna(), family={family!r})
-    start = time.perf_counter()
-    posterior = {call}
-    seconds = time.perf_counter() - start
-    size = arviz.ess(posterior).to_dataset().min().to_dataarray().min()
-    print("rate", float(size) / seconds)
-"""
-# None of these is a model that a chapter fits.
-MODELS = [
-    ("penguins", "body_mass_g ~ scale(bill_length_mm) + island", "gaussian"),
-    ("wells", "association ~ scale(education) + scale(distance)", "bernoulli"),
-    ("rand_hie", "visits ~ scale(age) + health", "negativebinomial"),
-]
 
 
 def measure(*arguments: str | Path) -> tuple[float, float, str]:
@@ -82,23 +65,6 @@ def build() -> Iterator[str]:
     yield f"The site builds in {seconds:.0f} s."
 
 
-def fits() -> Iterator[str]:
-    """Compare effective draws per second with plain Bambi's, on a warm cache."""
-    calls = ["model.fit(chains=4, progressbar=False)", "glmlib.sample(model)"]
-    yield "| Data | Family | Fit | Plain Bambi | `glmlib.sample` | Ratio |"
-    yield "|---|---|---|--:|--:|--:|"
-    for data, formula, family in MODELS:
-        rates = []
-        for call in calls:
-            program = FIT.format(data=data, formula=formula, family=family, call=call)
-            measure("-c", program)  # fills the compile cache
-            output = measure("-c", program)[2]
-            rates.append([float(rate) for rate in re.findall(r"rate (\S+)", output)])
-        for order, plain, ours in zip(("first", "second"), *rates, strict=True):
-            figures = f"{plain:.0f} | {ours:.0f} | {ours / plain:.1f}"
-            yield f"| {data} | {family} | {order} | {figures} |"
-
-
 def chapters() -> Iterator[str]:
     """Rerun each chapter, with the compile cache as it stands."""
     yield "| Chapter | Seconds | Peak GB |\n|---|--:|--:|"
@@ -109,7 +75,7 @@ def chapters() -> Iterator[str]:
 
 def main() -> None:
     """Run the parts named on the command line, or all of them."""
-    parts = {part.__name__: part for part in (imports, build, fits, chapters)}
+    parts = {part.__name__: part for part in (imports, build, chapters)}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )

@@ -9,7 +9,9 @@ import numpy as np
 import pandas as pd
 import pymc as pm
 import pytest
+import statsmodels.api as sm
 import statsmodels.formula.api as smf
+import xarray as xr
 from matplotlib.contour import ContourSet
 from matplotlib.figure import Figure
 from scipy import stats
@@ -74,6 +76,78 @@ def test_a_posterior_with_an_offset_agrees_with_maximum_likelihood(doctors, ax):
     )
 
 
+def assert_same_posterior(ours, theirs):
+    """The same groups, labels and order, and the same means up to Monte Carlo error."""
+    assert set(ours.children) == set(theirs.children)
+    xr.testing.assert_equal(ours["observed_data"], theirs["observed_data"])
+    ours, theirs = ours["posterior"].to_dataset(), theirs["posterior"].to_dataset()
+    assert list(ours) == list(theirs)
+    assert ours.coords.equals(theirs.coords)
+    assert ours.attrs.keys() == theirs.attrs.keys()
+    for name, draws in ours.items():
+        assert draws.dims == theirs[name].dims
+        gap = (draws - theirs[name]).mean(["chain", "draw"])
+        assert (abs(gap) <= 0.2 * draws.std(["chain", "draw"])).all()
+
+
+@pytest.mark.parametrize(
+    ("formula", "family"),
+    [
+        (["species ~ bill_depth_mm + sex"], "categorical"),
+        (["bill_depth_mm ~ species + (1|year)", "sigma ~ sex"], "gaussian"),
+    ],
+)
+def test_the_posterior_is_the_one_that_bambi_gives(formula, family):
+    data = load("penguins").dropna().iloc[::6].astype({"year": "category"})
+    spread = bmb.Prior("LogNormal", mu=-1, sigma=0.3)
+    priors = {"group_specific": bmb.Prior("Normal", mu=0, sigma=spread)}
+    model = bmb.Model(bmb.Formula(*formula), data, family=family, priors=priors)
+    if family == "gaussian":
+        model.set_alias({"mu": {"Intercept": "a", "species": "b"}})
+    ours = glmlib.sample(model)
+    theirs = model.fit(
+        inference_method="nutpie", chains=4, random_seed=1, progressbar=False
+    )
+    assert_same_posterior(ours, theirs)
+
+
+def test_a_pymc_posterior_is_the_one_that_pymc_gives():
+    with pm.Model(coords={"side": ["left", "middle", "right"]}) as model:
+        counts = pm.Data("counts", [3, 9, 5], dims="side")
+        shares = pm.Dirichlet("shares", np.ones(3), dims="side")
+        pm.Deterministic("largest", shares.max())
+        pm.Deterministic("total", counts.sum())
+        pm.Multinomial("y", n=17, p=shares, observed=counts, dims="side")
+    theirs = pm.sample(model=model, chains=4, random_seed=1, progressbar=False)
+    assert_same_posterior(glmlib.sample(model), theirs)
+
+
+def test_an_unscaled_predictor_strands_no_chain():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"income": rng.lognormal(10.5, 0.6, 300)})
+    data["y"] = rng.poisson(np.exp(1 + data.income / 200_000))
+    posterior = glmlib.sample(bmb.Model("y ~ income", data, family="poisson"))
+    table = glmlib.coefficients(posterior)
+    fit = smf.glm("y ~ income", data, family=sm.families.Poisson()).fit()
+    assert (abs(table.estimate - fit.params) < 0.2 * fit.bse).all()
+
+
+def test_overrides_reach_the_sampler(doctors):
+    model, usual = doctors
+    with pytest.warns(glmlib.ModelWarning):
+        short = glmlib.sample(model, draws=50, chains=2, nuts={"max_treedepth": 1})
+    assert short["posterior"]["decade"].shape == (2, 50)
+    assert short["sample_stats"]["depth"].max() == 1
+    careful = glmlib.sample(model, target_accept=0.99, progressbar=True)
+    assert careful["sample_stats"]["mean_tree_accept"].mean() > 0.97
+    for seed, same in [(glmlib.sampling.SEED, True), (1, False)]:
+        again = glmlib.sample(model, random_seed=seed, cores=2)
+        assert again["posterior"].equals(usual["posterior"]) == same
+    with pytest.raises(ValueError, match="target_accept must be between"):
+        glmlib.sample(model, target_accept=95)
+    assert "mu" in glmlib.sample(model, include_response_params=True)["posterior"]
+
+
 def test_posterior_curves_are_rates_and_leave_the_posterior_alone(doctors, ax):
     model, posterior = doctors
     before = posterior.copy(deep=True)
@@ -116,20 +190,16 @@ def test_boundary_survives_probabilities_that_round_to_one(ax):
 def test_sample_warns_of_divergences(monkeypatch):
     monkeypatch.setattr(bmb.Model, "fit", lambda *_, **__: steep_draws(diverging=True))
     with pytest.warns(glmlib.ModelWarning, match="1000 of the draws diverged"):
-        glmlib.sample(yes_or_no("y['yes'] ~ x"))
+        glmlib.sample(yes_or_no("y['yes'] ~ x"), inference_method="pymc")
 
 
 @pytest.mark.parametrize(("response", "logged"), [("y", True), ("y['yes']", False)])
+@pytest.mark.parametrize("overrides", [{}, {"omit_offsets": False}])
 def test_the_event_is_logged_only_if_bambi_chose_it(
-    monkeypatch, caplog, response, logged
+    caplog, response, logged, overrides
 ):
-    def fit(*_, **__):
-        logging.getLogger("bambi").info("Modeling the probability")
-        return steep_draws()
-
-    monkeypatch.setattr(bmb.Model, "fit", fit)
-    glmlib.sample(yes_or_no(f"{response} ~ x"))
-    assert bool(caplog.text) == logged
+    glmlib.sample(yes_or_no(f"{response} ~ x"), **overrides)
+    assert caplog.text.count("Modeling the probability that y==") == logged
 
 
 def test_silent_slips_are_refused():
