@@ -98,11 +98,10 @@ def _compile_density(model: pm.Model, point: Point) -> Callable:
     """Make a function from all the parameters, in one vector, to logp and gradient."""
     logp = model.logp()
     data = [each for each in graph_inputs([logp]) if isinstance(each, SharedVariable)]
-    logp = graph_replace(logp, {each: pt.constant(each.get_value()) for each in data})
+    logp = graph_replace(logp, [(one, pt.constant(one.get_value())) for one in data])
     logp = rewrite_pregrad(logp)
-    gradient = pt.concatenate(
-        [each.ravel() for each in pt.grad(logp, model.value_vars)]
-    )
+    parts: Any = pt.grad(logp, model.value_vars)
+    gradient = pt.concatenate([part.ravel() for part in parts])
     logp = pt.switch(pt.isfinite(logp + gradient.sum()), logp, -np.inf)
     outputs, position = join_nonshared_inputs(point, [logp, gradient], model.value_vars)
     with model:
