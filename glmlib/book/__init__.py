@@ -3,11 +3,37 @@
 from sphinx.application import Sphinx
 from sphinx.util.typing import ExtensionMetadata
 
-from . import bibliography, callouts, codebooks, exercises, maths, reference, theme
+from . import (
+    answers,
+    bibliography,
+    callouts,
+    codebooks,
+    exercises,
+    figures,
+    interactive,
+    launch,
+    masters,
+    maths,
+    reference,
+    theme,
+)
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
-    modules = bibliography, callouts, codebooks, exercises, maths, reference, theme
+    modules = (
+        answers,
+        figures,
+        bibliography,
+        callouts,
+        codebooks,
+        exercises,
+        interactive,
+        launch,
+        masters,
+        maths,
+        reference,
+        theme,
+    )
     for module in modules:
         module.register(app)
     return {"parallel_read_safe": True, "parallel_write_safe": True}
