@@ -22,6 +22,7 @@ import nbformat
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
+from traitlets.config import Config
 
 TWIN_FORMAT = {
     "extension": ".md",
@@ -65,6 +66,7 @@ def sync(path: Path, drafts: Path, always_run: bool = False) -> None:
         NotebookClient(
             notebook,
             timeout=600,
+            config=Config({"KernelManager": {"transport_encryption": "auto"}}),
             record_timing=False,
             coalesce_streams=True,
             resources={"metadata": {"path": path.parent}},

@@ -2,8 +2,8 @@
 
     python tools/check_install.py [--python 3.12 3.13]
 
-It tries a wheel and a git URL, each in a new environment, in a folder with spaces and
-accents in its name and under a locale that is not UTF-8. It needs git and uv.
+It tries a wheel in folders with spaces and accents in their names, and a git URL under
+a locale that is not UTF-8. Each gets a new environment. It needs git and uv.
 """
 
 import argparse
@@ -38,7 +38,7 @@ def run(*command: str | Path, cwd: Path, fails: bool = False, **settings: str) -
     return said
 
 
-def check(source: str, python: str, folder: Path) -> None:
+def check(source: str, python: str, folder: Path, locale: dict[str, str]) -> None:
     """Use an install as a student, then as an instructor."""
     folder.mkdir()
     run(*UV, "venv", "--python", python, "env", cwd=folder)
@@ -51,22 +51,23 @@ def check(source: str, python: str, folder: Path) -> None:
 
     def use(program: str, *arguments: str, fails: bool = False) -> str:
         command = [scripts / program, *arguments]
-        return run(*command, cwd=folder, fails=fails, PATH=path, **NOT_UTF8)
+        return run(*command, cwd=folder, fails=fails, PATH=path, **locale)
 
     install("")
     use("python", "-c", STUDENT)
-    use("glmlib", "copy", "my bôok")
-    assign = ["assign", "my bôok/assignments/hw04_rates.ipynb", "--course", "é"]
-    assign += ["--out", "wéek 5"]
-    for extra, arguments in {"course": assign, "book": ["pdf", "my bôok"]}.items():
+    book = f"{folder.name} book"
+    use("glmlib", "copy", book)
+    assign = ["assign", f"{book}/assignments/hw04_rates.ipynb", "--course", folder.name]
+    assign += ["--out", "week 4"]
+    for extra, arguments in {"course": assign, "book": ["pdf", book]}.items():
         if f"[{extra}]" not in (said := use("glmlib", *arguments, fails=True)):
             raise SystemExit(f"The message does not name the {extra} extra:\n{said}")
     install("[course]")
     use("glmlib", *assign)
     install("[book]")
-    use("jupyter-book", "build", "my bôok", "--warningiserror", "--nitpick")
-    use("glmlib", "slides", f"my bôok/{CHAPTER}")
-    use("jupyter", "execute", f"my bôok/{CHAPTER}")
+    use("jupyter-book", "build", book, "--warningiserror", "--nitpick")
+    use("glmlib", "slides", f"{book}/{CHAPTER}")
+    use("jupyter", "execute", f"{book}/{CHAPTER}")
 
 
 def main() -> None:
@@ -78,14 +79,13 @@ def main() -> None:
         scratch = Path(name)
         run("git", "clone", ROOT, "clone", cwd=scratch)
         run(*UV, "build", "--out-dir", "dist", "clone", cwd=scratch)
-        sources = {
-            "wheel": next(scratch.glob("dist/*.whl")).as_uri(),
-            "git URL": f"git+{(scratch / 'clone').as_uri()}",
-        }
+        wheel = next(scratch.glob("dist/*.whl")).as_uri()
+        address = f"git+{(scratch / 'clone').as_uri()}"
         for number, python in enumerate(pythons):
-            for kind, source in sources.items():
-                check(source, python, scratch / f"crème {kind} {number}")
-                print(f"Python {python}, from a {kind}: it works.", flush=True)
+            check(wheel, python, scratch / f"crème brûlée {number}", {})
+            # Python itself cannot import from a path that its locale cannot spell.
+            check(address, python, scratch / f"plain name {number}", NOT_UTF8)
+            print(f"With {python}, both installs work.", flush=True)
 
 
 if __name__ == "__main__":
