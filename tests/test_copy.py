@@ -12,7 +12,12 @@ CHAPTER = "chapters/06_poisson_regression.ipynb"
 
 def test_a_copy_is_the_book(tmp_path):
     main(["copy", str(tmp_path / "my bôok")])
-    for name in ("_config.yml", CHAPTER, "assignments/hw04_rates.ipynb"):
+    for name in (
+        "_config.yml",
+        CHAPTER,
+        "data/wells.csv",
+        "assignments/hw04_rates.ipynb",
+    ):
         assert (tmp_path / "my bôok" / name).read_bytes() == (
             SOURCES / name
         ).read_bytes()

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import nbformat
 
+from .. import data
 from .folder import OutputFolder
 from .solutions import pieces
 
@@ -15,14 +16,14 @@ SOURCES = PACKAGE / "sources" if (PACKAGE / "sources").is_dir() else PACKAGE.par
 
 def copy_book(out: Path, without_solutions: bool = False) -> None:
     """Write the book to ``out``, keeping any file there that has been changed."""
-    names = list(_names(with_masters=not without_solutions))
+    files = dict(_files(with_masters=not without_solutions))
     with OutputFolder(out, beside=False) as folder:
-        for name in names:
-            content = (SOURCES / name).read_bytes()
+        for name, path in files.items():
+            content = path.read_bytes()
             if without_solutions and name.endswith(".ipynb"):
                 content = student_edition(content)
             folder.write(name, content)
-    print(f"Copied {len(names) - len(folder.kept)} files to {out}.")
+    print(f"Copied {len(files) - len(folder.kept)} files to {out}.")
 
 
 def student_edition(content: bytes) -> bytes:
@@ -37,10 +38,14 @@ def student_edition(content: bytes) -> bytes:
     return f"{nbformat.writes(notebook)}\n".encode()
 
 
-def _names(with_masters: bool) -> Iterator[str]:
-    yield from ("_config.yml", "_toc.yml", "LICENSE")
+def _files(with_masters: bool) -> Iterator[tuple[str, Path]]:
+    for name in ("_config.yml", "_toc.yml", "LICENSE"):
+        yield name, SOURCES / name
+    # The site offers these for download, and chapter 8's template reads one.
+    for path in Path(data.__file__).parent.glob("*.csv*"):
+        yield f"data/{path.name}", path
     for folder in ("chapters", "assignments")[: 1 + with_masters]:
         for path in sorted((SOURCES / folder).rglob("*")):
             parts = path.relative_to(SOURCES).parts
             if path.is_file() and not any(part[0] in "._" for part in parts):
-                yield "/".join(parts)
+                yield "/".join(parts), path
