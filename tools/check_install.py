@@ -50,7 +50,7 @@ def check(source: str, python: str, folder: Path, locale: dict[str, str]) -> Non
         run(*UV, "pip", "install", *options, f"glmlib{extras} @ {source}", cwd=folder)
 
     def use(program: str, *arguments: str, fails: bool = False) -> str:
-        command = [scripts / program, *arguments]
+        command = [str(scripts / program), *arguments]
         return run(*command, cwd=folder, fails=fails, PATH=path, **locale)
 
     install("")

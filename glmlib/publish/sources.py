@@ -1,11 +1,11 @@
 """Lay out the book's sources in a folder: ``glmlib copy``."""
 
 from collections.abc import Iterator
+from importlib import resources
 from pathlib import Path
 
 import nbformat
 
-from .. import data
 from .folder import OutputFolder
 from .solutions import pieces
 
@@ -41,8 +41,8 @@ def student_edition(content: bytes) -> bytes:
 def _files(with_masters: bool) -> Iterator[tuple[str, Path]]:
     for name in ("_config.yml", "_toc.yml", "LICENSE"):
         yield name, SOURCES / name
-    # The site offers these for download, and chapter 8's template reads one.
-    for path in Path(data.__file__).parent.glob("*.csv*"):
+    # The site offers these for download.
+    for path in Path(str(resources.files("glmlib.data"))).glob("*.csv*"):
         yield f"data/{path.name}", path
     for folder in ("chapters", "assignments")[: 1 + with_masters]:
         for path in sorted((SOURCES / folder).rglob("*")):
