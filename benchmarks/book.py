@@ -7,38 +7,11 @@ Every measurement runs in a fresh process. Leave the machine otherwise idle.
 
 import argparse
 import statistics
-import sys
 import tempfile
-import time
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 
-import psutil
-
-ROOT = Path(__file__).resolve().parent.parent
-
-
-def measure(*arguments: str | Path) -> tuple[float, float, str]:
-    """Run Python, and give the seconds, peak gigabytes with children, and output."""
-    with tempfile.TemporaryFile("w+", encoding="utf-8") as log:
-        start, peak = time.perf_counter(), 0
-        process = psutil.Popen(
-            [sys.executable, *arguments], cwd=ROOT, stdout=log, stderr=log
-        )
-        status = None
-        while status is None:
-            with suppress(psutil.Error):  # a child can end between the two calls
-                family = [process, *process.children(recursive=True)]
-                peak = max(peak, sum(each.memory_info().rss for each in family))
-            with suppress(psutil.TimeoutExpired):
-                status = process.wait(timeout=0.2)
-        seconds = time.perf_counter() - start
-        log.seek(0)
-        output = log.read()
-    if status:
-        raise SystemExit(f"{arguments} failed:\n{output}")
-    return seconds, peak / 1e9, output
+from timing import ROOT, measure
 
 
 def imports() -> Iterator[str]:
@@ -66,11 +39,19 @@ def build() -> Iterator[str]:
 
 
 def chapters() -> Iterator[str]:
-    """Rerun each chapter, with the compile cache as it stands."""
-    yield "| Chapter | Seconds | Peak GB |\n|---|--:|--:|"
-    for path in sorted((ROOT / "chapters").glob("[0-9]*.ipynb")):
-        seconds, gigabytes, _ = measure("-m", "jupyter", "execute", path)
-        yield f"| {path.stem} | {seconds:.0f} | {gigabytes:.1f} |"
+    """Run each chapter twice, in order, with a compile cache that starts empty."""
+    yield "| Chapter | First run, s | Second run, s | Peak GB |\n|---|--:|--:|--:|"
+    with tempfile.TemporaryDirectory() as folder:
+        cache = {
+            "PYTENSOR_FLAGS": f"base_compiledir='{Path(folder).as_posix()}'",
+            "NUMBA_CACHE_DIR": str(Path(folder, "numba_own")),
+        }
+        for path in sorted((ROOT / "chapters").glob("[0-9]*.ipynb")):
+            cold, warm = (
+                measure("-m", "jupyter", "execute", path, **cache) for _ in range(2)
+            )
+            peak = max(cold[1], warm[1])
+            yield f"| {path.stem} | {cold[0]:.0f} | {warm[0]:.0f} | {peak:.1f} |"
 
 
 def main() -> None:

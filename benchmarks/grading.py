@@ -18,8 +18,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import nbformat
-from book import ROOT, measure
 from nbformat import NotebookNode, v4
+from timing import ROOT, measure
 
 from glmlib.course import Homework, record
 from glmlib.course.assignment import Key

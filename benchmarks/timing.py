@@ -1,0 +1,38 @@
+"""Time a fresh Python process, for the other scripts here."""
+
+import os
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+def measure(*arguments: str | Path, **variables: str) -> tuple[float, float, str]:
+    """Run Python, and give the seconds, peak gigabytes with children, and output."""
+    with tempfile.TemporaryFile("w+", encoding="utf-8") as log:
+        start, peak = time.perf_counter(), 0
+        process = psutil.Popen(
+            [sys.executable, *arguments],
+            cwd=ROOT,
+            env=os.environ | variables,
+            stdout=log,
+            stderr=log,
+        )
+        status = None
+        while status is None:
+            with suppress(psutil.Error):  # a child can end between the two calls
+                family = [process, *process.children(recursive=True)]
+                peak = max(peak, sum(each.memory_info().rss for each in family))
+            with suppress(psutil.TimeoutExpired):
+                status = process.wait(timeout=0.2)
+        seconds = time.perf_counter() - start
+        log.seek(0)
+        output = log.read()
+    if status:
+        raise SystemExit(f"{arguments} failed:\n{output}")
+    return seconds, peak / 1e9, output
