@@ -68,6 +68,18 @@ def test_an_edited_handout_is_kept(folder, tmp_path):
     assert fresh == (folder / "out/students/wards.ipynb").read_bytes()
 
 
+def test_a_data_file_goes_with_the_handout_unless_only_a_solution_reads_it(
+    folder, tmp_path
+):
+    cells = changed("world = ", 'pd.read_csv("open.csv")\nworld = ')
+    write_master(tmp_path / "m.ipynb", [*cells, ['pd.read_csv("secret.csv")']])
+    for name in ("open.csv", "secret.csv", "roster.csv"):
+        shutil.copy(folder / "roster.csv", tmp_path / name)
+    assign(tmp_path, "m.ipynb")
+    posted = {path.name for path in (tmp_path / "out/students").iterdir()}
+    assert posted == {"wards.ipynb", "open.csv"}
+
+
 def test_a_sample_without_the_effect_stops_the_handout(tmp_path):
     write_master(tmp_path / "m.ipynb", changed("right < 0.9", "right < 0.1"))
     (tmp_path / "roster.csv").write_text(ROSTER, encoding="utf-8")
@@ -91,6 +103,9 @@ def test_a_separated_sample_is_noticed(tmp_path):
         ("Question 2b", "Question 2a", "must be of one of two kinds"),
         ("**solution**", "**working**", "Question 2a must be of one of two kinds"),
         ("#### Rubric", "#### Marks", "Question 4 must be of one of two kinds"),
+        ("Why?\n\n#### Solution", "Why?\n\n#### Answer", "no '#### Solution' heading"),
+        ('key(3, "new")', 'key(3, "newer")', "'newer', but .* one of old, new"),
+        ("world = ", f"path = {__file__!r}\nworld = ", "students will not have"),
         ("ratio = ...", "ratio = 0.6", "is filled in"),
         ("## In words", "### More working", "may or may not be part of the solution"),
         ("poisson, binomial =", "homework.require(1, '')\n_ =", "outside a solution"),

@@ -44,7 +44,8 @@ EXPECTED = {
     "resampled": ("needs review", "3", "data are not this student's"),
     "lastyear": ("needs review", "", "another course"),
     "unrun": ("needs review", "", "never run"),
-    "stale": ("needs review", "", "question 1 was not run"),
+    "stale": ("needs review", "", "Nothing was recorded for question 1."),
+    "crashed": ("needs review", "3", "question 3. A cell stopped with NameError."),
     "nothing": ("needs review", "0", "records no answer"),
     "future": ("needs review", "", "format 2"),
     "corrupt": ("needs review", "", "damaged"),
@@ -102,10 +103,13 @@ def handed_in(master):
         "unrun": classroom.fill_in(classroom.handout(master), "unrun"),
         "stale": work(master, "stale", ratio="..."),
         "nothing": work(master, "nothing", **dict.fromkeys(classroom.RIGHT, "...")),
+        "crashed": work(master, "crashed"),
         "twice": work(master, "twice"),
         "twice (1)": work(master, "twice", ratio="1"),
         "stranger": work(master, "absent"),
     }
+    error = v4.new_output("error", ename="NameError", evalue="", traceback=[])
+    cell_with(books["crashed"], "safer =").outputs = [error]
     first_try = v4.new_code_cell("homework.answer(1, 99)")
     books["duplicated"].cells.insert(3, first_try)
     classroom.run(books["duplicated"])
@@ -217,6 +221,8 @@ def test_nothing_runs_in_the_markers_browser(graded, browser):
     answer.scroll_into_view_if_needed()
     assert SCRIPT in answer.locator(".prose").last.inner_text()
     page.wait_for_function("document.querySelector('img').naturalWidth == 9")
+    copied = page.locator("article", has_text="hw_copied.ipynb")
+    assert "Needs review" in copied.text_content()
     assert page.locator("script, svg").count() == 0
     assert page.locator("img").count() == 1
     assert page.evaluate("window.ran") is None
@@ -227,18 +233,22 @@ def test_nothing_runs_in_the_markers_browser(graded, browser):
 
 def test_a_regrade_merges_the_marks_and_overwrites_nothing(master, handed_in, tmp_path):
     grade(master, lay_out(tmp_path, handed_in))
-    marks = {"007": [4, None, "<b>Good</b>"], "7": ["2,5"], "blank": [5]}
-    sheet = enter(tmp_path, marks | {"typo": [None, 9], "borrowed": [4]})
+    marks = {"007": [4, None, None, "<b>Good</b>"], "7": ["2,5"], "blank": [5]}
+    rulings = {"typo": [3, 6.5], "copied": [4, None, 0], "unrun": [None, 2]}
+    sheet = enter(tmp_path, marks | {"borrowed": [4]} | rulings)
     before = sheet.read_bytes()
     (tmp_path / "out/feedback/7.txt").write_text("mine", encoding="utf-8")
     grades = grade(master, tmp_path)
 
     assert sheet.read_bytes() == before
     assert (tmp_path / "out/feedback/7.txt").read_text(encoding="utf-8") == "mine"
-    totals = {"007": "10.5", "7": "9", "typo": "9"}
+    totals = {"007": "10.5", "7": "9", "copied": "0", "typo": "9.5"}
     assert grades.query("status == 'graded'")["total"].to_dict() == totals
     assert "must be 0 to 4" in grades.loc["blank", "reason"]
     assert grades.loc["borrowed", "status"] == "needs review"
+    assert grades.loc["unrun", "status"] == "awaiting marks"
+    feedback = (tmp_path / "out/feedback/typo.txt").read_text(encoding="utf-8")
+    assert "set the marked questions at 6.5 of 6.5" in feedback
     moodle = table(tmp_path, "moodle.csv").set_index("ID number")
     assert moodle["Falls on wards"].to_dict() == totals
     assert "&lt;b&gt;Good" in moodle.loc["007", "Feedback"]
@@ -331,8 +341,9 @@ def test_no_damage_to_a_notebook_stops_the_grader(
     with folder, WrittenPage(master, folder) as page:
 
         def mark(name, notebook):
-            page.add(Student("hostile"), name, notebook)
-            return marker.mark(notebook, "hostile")
+            marked = marker.mark(notebook, "hostile")
+            page.add(Student("hostile"), name, notebook, marked)
+            return marked
 
         marked = submissions.mark_files([file], mark)
     assert marked.doubts or marked.points == 6.5

@@ -98,14 +98,16 @@ def _digest(text: str) -> str:
 
 def _tidy(source: NotebookNode) -> NotebookNode:
     """Give a copy with the book's conventions applied and its code formatted."""
+    # JupyterLab folds whole cells, so a solution's heading needs one to itself, and
+    # the heading that ends the solution must open one.
+    pattern = r"(?m)^(?=### (?:Exercise|Question) \d)|^(#### Solution)$"
+    if any("#### Rubric" in cell.source for cell in source.cells):
+        pattern += r"|^(?=## )"  # in a master, a part's heading can end one too
     cells = []
     for cell in source.cells:
         if cell.cell_type != "markdown":
             cells.append(cell)
             continue
-        # JupyterLab folds whole cells, so a solution's heading needs one to itself,
-        # and the heading that ends the solution must open one.
-        pattern = r"(?m)^(?=### (?:Exercise|Question) \d)|^(#### Solution)$"
         for part in filter(None, re.split(pattern, cell.source)):
             folded = {"jp-MarkdownHeadingCollapsed": True}
             metadata = folded if part == "#### Solution" else cell.metadata

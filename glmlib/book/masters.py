@@ -16,7 +16,7 @@ def masters_table() -> str:
         master = read_master(path, "guide")
         bold = re.search(r"\*\*(.+?)\*\*", master.pieces[0].cell.source, re.DOTALL)
         asks = " ".join(bold[1].split()) if bold else master.assignment.title
-        marked = sum(question.points for question in master.assignment.marked)
+        marked = master.assignment.marked_points
         written = master.assignment.points - marked
         rows.append(f"| `{path.stem}` | {asks} | {marked:g} | {written:g} |")
     return "\n".join(rows)

@@ -33,6 +33,9 @@ def assign(master: Master, roster: list[Student], out: Path) -> None:
     with folder:
         handout = _as_file(_notebook(handout_cells(master)))
         print("Handout:", folder.write(f"students/{name}.ipynb", handout))
+        for data_file in master.data_files:
+            with (master.path.parent / data_file).open("rb") as file:
+                print("Post with it:", folder.write(f"students/{data_file}", file))
         print("Worked:", folder.write(f"staff/{name}_worked.ipynb", _as_file(worked)))
         if roster:
             archive = autograder_zip(master.assignment, roster, keys)

@@ -34,6 +34,10 @@ class Assignment:
         return [each for each in self.questions if each.rubric is not None]
 
     @property
+    def marked_points(self) -> float:
+        return sum(each.points for each in self.marked)
+
+    @property
     def points(self) -> float:
         return sum(each.points for each in self.questions)
 

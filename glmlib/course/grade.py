@@ -81,10 +81,10 @@ def _mark_class(
     for student in tqdm(roster, "Marks", unit="student", delay=1, disable=None):
 
         def mark(name: str, notebook: NotebookNode, who: Student = student) -> Marked:
-            page.add(who, name, notebook)
             marked = marker.mark(notebook, who.id)
             if not marked.marks:
                 _try_claimed_id(master, notebook, who, marked)
+            page.add(who, name, notebook, marked)
             return marked
 
         if student in owned:
@@ -117,7 +117,7 @@ def _try_claimed_id(
             return
         marker = Marker(assignment, {typed: compute_key(master, typed)})
         points = marker.mark(notebook, typed).points
-        most = sum(question.points for question in assignment.marked)
+        most = assignment.marked_points
         worth = f"On that id's data its marked answers earn {points:g} of {most:g}."
         marked.doubts.append(Doubt("", worth))
 
@@ -141,7 +141,10 @@ def _report(results: list[Result], out: Path, sheet: Path) -> None:
         line = f"- {result.student.id or result.files[0]}: {result.reason}"
         print("".join(filter(str.isprintable, line)))
     print(f"The full list is {out / 'grades.csv'}.")
-    if counts[AWAITING]:
+    if waiting := [each.student.id for each in results if each.status == AWAITING]:
+        print(
+            "Awaiting marks:", ", ".join(waiting[:10]) + ", ..." * (len(waiting) > 10)
+        )
         print(
             f"Read {out / 'written.html'}, enter the marks in {sheet}, and give this "
             "command again. The files for Canvas and Moodle hold only final grades."

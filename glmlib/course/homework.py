@@ -52,7 +52,7 @@ class Homework:
         self.unmet: list[str] = []
         self._id = student_id.strip()
         self._stamp = record.stamp(course, assignment, student_id)
-        self._faults: dict[str, str | None] = {}
+        self.faults: dict[str, str | None] = {}
         record.write(f'Homework {assignment} for id "{self._id}"', self._stamp)
 
     def generator(self, purpose: str = "") -> np.random.RandomState:
@@ -127,17 +127,15 @@ class Homework:
         try:
             given = _well_formed(value, choices)
         except ValueError as fault:
-            self._faults[label] = str(fault)
+            self.faults[label] = str(fault)
             record.write(f"Answer {label} not recorded: {fault}", self._stamp)
         else:
-            self._faults[label] = None
+            self.faults[label] = None
             record.write(f"Answer {label} recorded: {record.show(given)}", self._stamp)
 
     def finish(self, marked: Sequence[str], written: Sequence[str] = ()) -> None:
         """Say what is still unanswered or malformed, and how to hand the work in."""
-        faults = {
-            q: self._faults.get(q, "its answer cell has not run.") for q in marked
-        }
+        faults = {q: self.faults.get(q, "its answer cell has not run.") for q in marked}
         for label, fault in faults.items():
             if fault:
                 print(f"Question {label}: {fault}")

@@ -17,10 +17,14 @@ from tqdm import tqdm
 from ..answer_rules import is_right
 from ..outcomes import family_name
 from ..problems import fit_problems
-from .assignment import Key
+from .assignment import Assignment, Key
 from .homework import EXAMPLE, Homework
 from .master import Master
 
+ADVICE: dict[type, str] = {
+    NameError: " (Keys are computed without the cells of written questions.)",
+    FileNotFoundError: " (Paths start from the master's folder.)",
+}
 FITTING_WARNINGS = ("Convergence", "Separation", "Singular", "Hessian", "ModelWarning")
 SECONDS_WORTH_WORKERS = 10  # each worker must first import the libraries
 
@@ -50,6 +54,7 @@ def compute_key(master: Master, student_id: str) -> Key:
         homework = Homework(assignment.name, student_id, assignment.course)
         namespace = {"__name__": "__main__", "homework": homework, "display": print}
         problems = list(_run(master.key_code, namespace))
+        problems += _unanswerable(assignment, homework, namespace)
     plt.close("all")
     problems += [
         f"A fit warns: {each.message}"
@@ -68,9 +73,7 @@ def _run(cells: list[str], namespace: dict[str, Any]) -> Iterator[str]:
         try:
             exec(cell, namespace)
         except Exception as error:  # one awkward sample must not stop the class
-            advice = ""
-            if isinstance(error, NameError):
-                advice = " (Keys are computed without the cells of written questions.)"
+            advice = ADVICE.get(type(error), "")
             yield (
                 f"The cell that starts {cell.strip().splitlines()[0]!r} raises "
                 f"{type(error).__name__}: {error}{advice}"
@@ -81,14 +84,32 @@ def _run(cells: list[str], namespace: dict[str, Any]) -> Iterator[str]:
             yield from (f"{name}: {problem}" for problem in fit_problems(fit))
 
 
+def _unanswerable(
+    assignment: Assignment, homework: Homework, namespace: dict[str, Any]
+) -> Iterator[str]:
+    """Type each key into its answer cell, to see that the cell would accept it."""
+    for question in assignment.marked:
+        if (entry := homework.keys.get(question.label)) is None:
+            continue
+        cell = str(question.answer_cell).replace("...", repr(entry["value"]))
+        with contextlib.suppress(Exception):  # it may have other gaps for the student
+            exec(cell, dict(namespace))
+        if fault := homework.faults.get(question.label):
+            value = entry["value"]
+            yield f"The key to question {question.label} is {value!r}, but {fault}"
+
+
 def _rehearse(master: Master) -> float:
     """Compute one key twice, and say how long a key takes."""
     first = compute_key(master, EXAMPLE)
     start = time.perf_counter()
     second = compute_key(master, EXAMPLE)
     seconds = time.perf_counter() - start
-    if len(first.answers) < len(master.assignment.marked):
-        raise ValueError(f"The solutions in {master.path} fail. {first.problems[0]}")
+    refused = [problem for problem in first.problems if problem.startswith("The key")]
+    if refused or len(first.answers) < len(master.assignment.marked):
+        raise ValueError(
+            f"The solutions in {master.path} fail. {(refused or first.problems)[0]}"
+        )
     for label, entry in second.answers.items():
         if not is_right(entry | {"within": 0}, first.answers[label]["value"]):
             raise ValueError(

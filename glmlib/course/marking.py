@@ -97,13 +97,15 @@ class Marker:
             line.subject: (line, code) for line, code in lines if "answer" in line.kind
         }
         untouched = {cell.source.strip() for cell in notebook.cells}
+        unrun = []
         for question in self.assignment.marked:
             line, code = answers.get(question.label, (None, ""))
             if _never_ran(question, line, code, untouched):
-                reason = f"The answer cell of question {question.label} was not run."
-                result.doubts.append(Doubt(reason))
+                unrun.append(question.label)
             elif question.label in key.answers:
                 result.marks[question.label] = _mark(question, line, key)
+        if unrun:
+            result.doubts.append(_stopped_short(unrun, notebook))
         given = {q: ln.value for q, (ln, _) in answers.items() if ln.kind == "answer"}
         if self.assignment.marked and not given:
             result.doubts.append(Doubt("It records no answer."))
@@ -132,7 +134,7 @@ class Marker:
             zeros = typed.lstrip("0") == listed.lstrip("0")
             return Doubt(
                 f"It was run with the id {line.value!r}, not {student_id!r}.",
-                "They differ only in leading zeros: check the roster." if zeros else "",
+                "The student or the roster has lost leading zeros." if zeros else "",
             )
         return Doubt("Some of its cells were last run with another id or handout.")
 
@@ -174,6 +176,13 @@ def _never_ran(
     if line is None:
         return str(question.answer_cell).strip() not in sources
     return line.value == record.UNANSWERED and not re.search(r"\.\.\.|None", code)
+
+
+def _stopped_short(labels: list[str], notebook: NotebookNode) -> Doubt:
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    errors = [str(output["ename"])[:60] for output in outputs if "ename" in output]
+    cause = f"A cell stopped with {errors[0]}." if errors else "Run all the cells."
+    return Doubt(f"Nothing was recorded for question {', '.join(labels)}. {cause}")
 
 
 def _mark(question: Question, line: record.Line | None, key: Key) -> Mark:

@@ -21,7 +21,8 @@ class Entered:
     """What the staff have entered for one student."""
 
     marks: dict[str, float] = field(default_factory=dict)
-    override: float | None = None
+    marked_points: float | None = None  # in place of the grader's
+    total: float | None = None  # in place of everything
     comment: str = ""
     faults: list[str] = field(default_factory=list)
 
@@ -30,7 +31,8 @@ def start_sheet(path: Path, assignment: Assignment, roster: list[Student]) -> No
     """Write an empty sheet. A workbook, because Excel strips a CSV's leading zeros."""
     book = openpyxl.Workbook()
     sheet = book.active
-    header = ["id", "name", *map(_column, assignment.written), "override", "comment"]
+    header = ["id", "name", *map(_column, assignment.written)]
+    header += ["set marked points", "set final total", "comment"]
     sheet.append(header)
     for cell in sheet[1]:
         cell.font = Font(bold=True)
@@ -39,7 +41,7 @@ def start_sheet(path: Path, assignment: Assignment, roster: list[Student]) -> No
             cell = sheet.cell(row, column, ILLEGAL_CHARACTERS_RE.sub("", text))
             cell.data_type, cell.number_format = "s", "@"  # never a number or formula
     for column, name in enumerate(header, start=1):
-        width = {"name": 28, "comment": 60}.get(name, 14)
+        width = {"name": 28, "comment": 60}.get(name, 18)
         sheet.column_dimensions[get_column_letter(column)].width = width
     sheet.freeze_panes = "C2"
     content = io.BytesIO()
@@ -91,7 +93,10 @@ def _entered(row: dict[str, str], assignment: Assignment, path: Path) -> Entered
         what = f"The mark for question {question.label}"
         if (mark := number(row[key], question.points, what)) is not None:
             entered.marks[question.label] = mark
-    entered.override = number(
-        row.get("override", ""), assignment.points, "The override"
+    entered.marked_points = number(
+        row.get("setmarkedpoints", ""), assignment.marked_points, "'set marked points'"
+    )
+    entered.total = number(
+        row.get("setfinaltotal", ""), assignment.points, "'set final total'"
     )
     return entered

@@ -1,5 +1,6 @@
 """Read a master notebook, and refuse one that would leak or could not be graded."""
 
+import os
 import re
 from dataclasses import dataclass
 from itertools import groupby
@@ -25,6 +26,7 @@ class Master:
     pieces: list[Piece]
     assignment: Assignment
     key_code: list[str]  # the cells that the right answers depend on
+    data_files: list[str]  # those beside the master that the handout names
 
 
 def read_master(path: Path, course_key: str) -> Master:
@@ -41,12 +43,14 @@ def read_master(path: Path, course_key: str) -> Master:
         name = _name(parts)
         questions = _questions(parts)
         key_code = _key_code(parts, questions)
+        data_files = _data_files(parts, path.parent)
     except ValueError as fault:
         raise ValueError(f"{path} cannot be used as a master. {fault}") from None
     titles = filter(None, (heading(part.cell) for part in parts))
     title = next((text for level, text in titles if level == 1), name)
     course = record.digest(course_key.strip().casefold())
-    return Master(path, parts, Assignment(name, title, course, questions), key_code)
+    assignment = Assignment(name, title, course, questions)
+    return Master(path, parts, assignment, key_code, data_files)
 
 
 def label_of(task: str | None) -> str | None:
@@ -129,6 +133,11 @@ def _question(task: str, section: list[Piece]) -> Question:
             f"and homework.key({label}, ...) once after it. A written one calls "
             "neither, and has text under a '#### Rubric' heading."
         )
+    if not any(part.hidden == "solution" for part in hidden):
+        raise ValueError(
+            f"Question {label} has no '#### Solution' heading, so students would see "
+            "everything above its rubric. Add one, even if nothing follows it."
+        )
     if answers and not re.search(r"(?m)= \.\.\.|, \.\.\.[,)]", answers[0]):
         raise ValueError(
             f"The answer cell of question {label} is filled in, and students would see "
@@ -162,3 +171,16 @@ def _key_code(parts: list[Piece], questions: list[Question]) -> list[str]:
         )
     # Lines such as %matplotlib inline mean something only in a notebook.
     return [re.sub(r"(?m)^[%!].*", "", cell) for cell in cells if cell.strip()]
+
+
+def _data_files(parts: list[Piece], folder: Path) -> list[str]:
+    shown = _code([part for part in parts if not part.hidden])
+    quoted = dict.fromkeys(re.findall(r"""["']([^"'\n]+\.\w+)["']""", shown))
+    names = [name for name in quoted if os.path.isfile(folder / name)]
+    for name in names:
+        if Path(name).is_absolute() or ".." in Path(name).parts:
+            raise ValueError(
+                f"It reads {name}, which students will not have. Put the file in the "
+                f"master's folder, and call it {Path(name).name!r}."
+            )
+    return names

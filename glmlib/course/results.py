@@ -33,48 +33,48 @@ class Result:
 
     @property
     def status(self) -> str:
-        if self.entered.override is not None:
+        entered = self.entered
+        if entered.total is not None:
             return GRADED
-        if self.marked.doubts or self.entered.faults:
+        settled = entered.marked_points is not None
+        if entered.faults or (self.marked.doubts and not settled):
             return REVIEW
-        if not self.files:
+        if not (self.files or settled):
             return MISSING
-        complete = all(each.label in self.points for each in self.assignment.questions)
-        return GRADED if complete else AWAITING
+        return AWAITING if len(entered.marks) < len(self.assignment.written) else GRADED
 
     @property
     def total(self) -> float | None:
         """The final points, or None while they are not final."""
-        if self.entered.override is not None:
-            return self.entered.override
-        return sum(self.points.values()) if self.status == GRADED else None
+        entered = self.entered
+        if entered.total is not None or self.status != GRADED:
+            return entered.total
+        marked = entered.marked_points
+        written = sum(entered.marks.values())
+        return written + (self.marked.points if marked is None else marked)
 
     @property
     def reason(self) -> str:
         """Why the row needs review, or did."""
-        overridden = ["The total was set by the staff."] * (
-            self.entered.override is not None
-        )
         doubts = map(str, self.marked.doubts)
-        return " ".join([*overridden, *doubts, *self.entered.faults])
+        return " ".join([*self._rulings(), *doubts, *self.entered.faults])
 
     def feedback(self) -> str:
         """Write to the student. It never names a classmate."""
         assignment, total = self.assignment, self.total
-        lines = [
-            assignment.title,
-            f"{self.student.name} ({self.student.id})".strip(),
-            "",
-        ]
+        who = f"{self.student.name} ({self.student.id})".strip()
+        lines = [assignment.title, who, ""]
         if total is not None:
             lines.append(f"Total: {total:g} of {assignment.points:g}.")
         elif self.status == MISSING:
             lines.append("No submission was found.")
         elif self.status == REVIEW:
-            lines.append("The staff will look at your submission before it is graded.")
+            lines.append("Your submission cannot be graded as it stands.")
             lines.extend(doubt.reason for doubt in self.marked.doubts if doubt.reason)
+            lines.append("Ask the staff whether to put it right and hand it in again.")
         else:
             lines.append("Your written answers have yet to be marked.")
+        lines.extend(self._rulings())
         # Right answers are held back during a review, which may end in a second try.
         for question in assignment.questions if self.status != REVIEW else []:
             if (points := self.points.get(question.label)) is not None:
@@ -85,3 +85,12 @@ class Result:
         if self.entered.comment:
             lines += ["", f"From the marker: {self.entered.comment}"]
         return "\n".join(lines) + "\n"
+
+    def _rulings(self) -> list[str]:
+        """Explain a total that is not the sum of the questions' points."""
+        if self.entered.total is not None:
+            return ["The staff set the total."]
+        if (points := self.entered.marked_points) is not None:
+            most = self.assignment.marked_points
+            return [f"The staff set the marked questions at {points:g} of {most:g}."]
+        return []

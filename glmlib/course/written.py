@@ -21,6 +21,7 @@ from ..publish.folder import OutputFolder
 from ..publish.markup import markdown_to_html
 from ..publish.solutions import heading, split_at_headings
 from .handout import WRITE_HERE, handout_cells
+from .marking import Marked
 from .master import Master, label_of
 from .notebooks import printed
 from .roster import Student
@@ -51,13 +52,16 @@ class WrittenPage(ExitStack):
             self._answers[question.label] = self.enter_context(tempfile.TemporaryFile())
         return self
 
-    def add(self, student: Student, file_name: str, notebook: NotebookNode) -> None:
+    def add(
+        self, student: Student, file_name: str, notebook: NotebookNode, marked: Marked
+    ) -> None:
         """Add one notebook's answers."""
         sections = self._sections(notebook)
         for label, answers in self._answers.items():
             cells = sections.get(label, [])
             blocks = [block for cell in cells for block in self._blocks(cell)]
-            entry = self._parts.answer(student, file_name, label in sections, blocks)
+            found = label in sections
+            entry = self._parts.answer(student, file_name, marked, found, blocks)
             answers.write(entry.encode(errors="replace"))
 
     def write(self, name: str) -> None:
