@@ -5,6 +5,7 @@ a function that expands each draw, and a wrapper for each that is never cached. 
 only the log density is compiled, and nutpie calls it through Python.
 """
 
+import math
 import os
 import time
 import timeit
@@ -39,6 +40,15 @@ def can_run_nuts(model: pm.Model) -> bool:
     inputs = graph_inputs(model.unobserved_value_vars)
     random = any(isinstance(each.type, RandomType) for each in inputs)
     return bool(model.free_RVs) and not model.discrete_value_vars and not random
+
+
+def is_mostly_calls(model: pm.Model) -> bool:
+    """Whether calling through Python would cost more than the compiling that it saves.
+
+    Many parameters mean long paths, and few rows make each step along them cheap.
+    """
+    observed = [model.rvs_to_values[each] for each in model.observed_RVs]
+    return _known_size(model.value_vars) > 100 and _known_size(observed) < 1000
 
 
 def run_nuts(
@@ -92,6 +102,11 @@ def run_nuts(
     result["posterior"] = _expand(model, point, unwanted, positions)
     patch_nutpie_idata(result, model, seconds)  # adds the observed data to the result
     return result
+
+
+def _known_size(variables: list[Any]) -> int:
+    """Count entries without compiling anything. An unknown length counts as 1."""
+    return sum(math.prod(n or 1 for n in each.type.shape) for each in variables)
 
 
 def _compile_density(model: pm.Model, point: Point) -> Callable:

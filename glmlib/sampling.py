@@ -1,6 +1,7 @@
 """Draw from a posterior quickly and quietly, then check the draws."""
 
 import logging
+import os
 from typing import Any
 
 import bambi as bmb
@@ -8,7 +9,7 @@ import numpy as np
 import pymc as pm
 import xarray as xr
 
-from .nuts import can_run_nuts, run_nuts
+from .nuts import can_run_nuts, is_mostly_calls, run_nuts
 from .problems import posterior_problems, warn_of
 from .summaries import parameter_names
 
@@ -68,7 +69,8 @@ def sample(model: bmb.Model | pm.Model, **overrides: Any) -> xr.DataTree:
         )
     settings = SETTINGS | overrides
     graph = model if isinstance(model, pm.Model) else model.backend.model
-    if settings.keys() - FAST_ARGUMENTS or not can_run_nuts(graph):
+    unusual = settings.keys() - FAST_ARGUMENTS or not can_run_nuts(graph)
+    if unusual or is_mostly_calls(graph):
         posterior = _fit_in_full(model, settings)
     elif isinstance(model, pm.Model):
         posterior = run_nuts(model, [], **settings)
@@ -116,6 +118,7 @@ def _fit_bambi(model: bmb.Model, settings: dict[str, Any]) -> xr.DataTree:
 def _fit_in_full(model: bmb.Model | pm.Model, settings: dict[str, Any]) -> xr.DataTree:
     """Leave the fit to Bambi or PyMC, which take longer but know every argument."""
     settings = {
+        "cores": os.cpu_count(),
         "quiet": not settings["progressbar"],
         "compute_convergence_checks": False,  # sample does it, in plainer words
     } | settings

@@ -224,3 +224,11 @@ def test_posterior_plots_name_what_they_lack(doctors, ax):
     inflated = bmb.Model("deaths ~ decade", model.data, family="zero_inflated_poisson")
     with pytest.raises(ValueError, match="zero_inflated_poisson family"):
         glmlib.plot_posterior_curves(inflated, posterior, "decade", ax=ax)
+
+
+def test_many_parameters_on_few_rows_give_the_conjugate_posterior():
+    observed = np.random.default_rng(0).normal(size=120)
+    with pm.Model() as model:
+        pm.Normal("y", pm.Normal("means", shape=120), observed=observed)
+    draws = glmlib.sample(model)["posterior"]["means"]
+    np.testing.assert_allclose(draws.mean(["chain", "draw"]), observed / 2, atol=0.07)
