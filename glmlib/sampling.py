@@ -56,7 +56,8 @@ def sample(model: bmb.Model | pm.Model, **overrides: Any) -> xr.DataTree:
     ------
     ValueError
         For slips that Bambi accepts in silence: ``sd=`` for ``sigma=`` in a prior, a
-        fractional count, or an event that never occurs in a text response.
+        fractional count, a response outside the family's range, or an event that never
+        occurs in a text response.
     """
     if isinstance(model, bmb.Model):
         _refuse_silent_slips(model)
@@ -157,6 +158,13 @@ def _refuse_silent_slips(model: bmb.Model) -> None:
             f"The response {response.name} is not a whole number in every row, and "
             "Bambi would cut off the fractions. Model the counts, with an offset if "
             "you want a rate."
+        )
+    # Such a response has no density, or an infinite one, and the chains never move.
+    upper = {"gamma": np.inf, "wald": np.inf, "beta": 1}.get(family)
+    if upper and np.any((response.data <= 0) | (response.data >= upper)):
+        raise ValueError(
+            f"The response {response.name} is outside the range of the {family} "
+            f"family. Every value must be above 0{' and below 1' * (upper == 1)}."
         )
     if family == "bernoulli" and _has_text_response(model) and not response.data.any():
         raise ValueError(

@@ -115,6 +115,9 @@ MISTAKES = {
         'bmb.Model("yes ~ bs(x, df=4)", d, family="bernoulli")'
     ),
     "All initialization points failed": (
+        'glmlib.sample(bmb.Model("y ~ x", d.assign(y=-1), family="poisson"))'
+    ),
+    "is outside the range of the gamma family": (
         'glmlib.sample(bmb.Model("cost ~ x", d, family="gamma", link="log"))'
     ),
     "The chains disagree": "glmlib.coefficients(stuck)",
