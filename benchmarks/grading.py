@@ -1,6 +1,6 @@
 """Time ``glmlib grade`` on simulated classes, against running each submission.
 
-    python benchmarks/grading.py [MASTER] [--classes 20 200 2000]
+    python benchmarks/grading.py [MASTER] [--classes 20 200 1000 2000]
 
 Graders that execute submissions must at least start a kernel and run each notebook.
 That floor is timed here on a few of the same submissions, with every core in use.
@@ -82,7 +82,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     default = ROOT / "assignments/hw04_rates.ipynb"
     parser.add_argument("master", nargs="?", type=Path, default=default)
-    parser.add_argument("--classes", nargs="+", type=int, default=[20, 200, 2000])
+    parser.add_argument("--classes", nargs="+", type=int, default=[20, 200, 1000, 2000])
     options = parser.parse_args()
     master = read_master(options.master.resolve(), COURSE)
     ids = [f"{number:07}" for number in range(max(options.classes))]
