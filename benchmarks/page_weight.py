@@ -13,8 +13,8 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import Page, Response, Route
 
-from glmlib.publish.browser import open_browser
-from glmlib.publish.site import build_site, serve
+from glmlib.book.browser import open_browser
+from glmlib.book.site import build_site, serve
 
 ROOT = Path(__file__).parents[1]
 

@@ -33,16 +33,16 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
 def _copy(options: Options) -> None:
     """Lay out the book's sources in a folder. Changed files are kept."""
-    from .publish.sources import copy_book
+    from .book.sources import copy_book
 
     copy_book(options.folder, options.without_solutions)
 
 
 def _assign(options: Options) -> None:
     """Make a master into a handout for the class and a worked version for staff."""
-    from .course.assign import assign
     from .course.master import read_master
     from .course.roster import read_roster
+    from .course.setting.assign import assign
 
     master = read_master(options.master, options.course)
     roster = read_roster(options.roster, options.id_column) if options.roster else []
@@ -51,7 +51,7 @@ def _assign(options: Options) -> None:
 
 def _grade(options: Options) -> None:
     """Grade a folder or zip of submissions, without running them."""
-    from .course.grade import grade
+    from .course.grading.grade import grade
     from .course.master import read_master
     from .course.roster import read_roster
 
@@ -62,14 +62,14 @@ def _grade(options: Options) -> None:
 
 def _pdf(options: Options) -> None:
     """Print the whole book to one PDF file."""
-    from .publish.pdf import write_pdf
+    from .book.pdf.printing import write_pdf
 
     write_pdf(options.book, options.out)
 
 
 def _slides(options: Options) -> None:
     """Make a slide deck from each chapter, or from a deck that you have edited."""
-    from .publish.slides import write_slides
+    from .book.slides.writing import write_slides
 
     write_slides(options.notebooks, options.out)
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 
-from glmlib.publish.browser import find_browser, open_browser
-from glmlib.publish.site import build_site, serve
+from glmlib.book.browser import find_browser, open_browser
+from glmlib.book.site import build_site, serve
 
 ROOT = Path(__file__).parents[1]
 

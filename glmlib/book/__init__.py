@@ -1,39 +1,29 @@
-"""The Sphinx extension that turns the notebooks' plain Markdown into the HTML book."""
+"""The Sphinx extension that turns the notebooks' plain Markdown into the HTML book.
 
-from sphinx.application import Sphinx
-from sphinx.util.typing import ExtensionMetadata
+Behind it are the commands ``copy``, ``pdf`` and ``slides``.
+"""
 
-from . import (
-    answers,
-    bibliography,
-    callouts,
-    codebooks,
-    exercises,
-    figures,
-    interactive,
-    launch,
-    masters,
-    maths,
-    reference,
-    theme,
+from importlib import import_module
+from typing import Any
+
+# Imported only by a build, because ``glmlib copy`` must work without Sphinx.
+PARTS = (
+    "answers",
+    "figures",
+    "bibliography",
+    "callouts",
+    "codebooks",
+    "exercises",
+    "interactive",
+    "launch",
+    "masters",
+    "maths",
+    "reference",
+    "theme",
 )
 
 
-def setup(app: Sphinx) -> ExtensionMetadata:
-    modules = (
-        answers,
-        figures,
-        bibliography,
-        callouts,
-        codebooks,
-        exercises,
-        interactive,
-        launch,
-        masters,
-        maths,
-        reference,
-        theme,
-    )
-    for module in modules:
-        module.register(app)
+def setup(app: Any) -> dict[str, bool]:
+    for part in PARTS:
+        import_module(f".pages.{part}", __name__).register(app)
     return {"parallel_read_safe": True, "parallel_write_safe": True}

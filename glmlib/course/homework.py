@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..answer_rules import read_answer
+from ..exercises.answer_rules import read_answer
 from . import record
 
 EXAMPLE = "example"  # the course and the student of a master as it is being written

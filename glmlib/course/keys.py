@@ -14,9 +14,9 @@ from statsmodels.base.wrapper import ResultsWrapper
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
-from ..answer_rules import is_right
-from ..outcomes import family_name
-from ..problems import fit_problems
+from ..exercises.answer_rules import is_right
+from ..models.outcomes import family_name
+from ..models.problems import fit_problems
 from .assignment import Assignment, Key
 from .homework import EXAMPLE, Homework
 from .master import Master

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
-from ..publish.solutions import Piece, heading, pieces
+from ..notebooks.reading import read_notebook
+from ..notebooks.solutions import Piece, heading, pieces
 from . import record
 from .assignment import Assignment, Question
-from .notebooks import read_notebook
 
 QUESTION = re.compile(r"Question (\d+[a-z]?)\b[:.]?\s*(.*)", re.IGNORECASE)
 POINTS = re.compile(r"(.*?)\s*\((\d+(?:\.\d+)?) (?:point|mark)s?\)", re.IGNORECASE)

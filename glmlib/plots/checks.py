@@ -10,9 +10,9 @@ from scipy import stats
 from statsmodels.nonparametric.smoothers_lowess import lowess
 from statsmodels.stats.proportion import proportion_confint
 
-from ..diagnostics import Seed, quantile_residuals
-from ..outcomes import DISCRETE_FAMILIES, Fit, outcomes
-from ..problems import checked_outcomes
+from ..models.diagnostics import Seed, quantile_residuals
+from ..models.outcomes import DISCRETE_FAMILIES, Fit, outcomes
+from ..models.problems import checked_outcomes
 from .style import GUIDE, as_text, axes_or_new, point_look
 from .surfaces import fitted_rows
 

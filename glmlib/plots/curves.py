@@ -6,7 +6,7 @@ from typing import Any, Literal
 import numpy as np
 from matplotlib.axes import Axes
 
-from ..outcomes import Fit
+from ..models.outcomes import Fit
 from .style import as_text, axes_or_new, point_look, series_look
 from .surfaces import Surface, fit_surface, posterior_surface
 

@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib import ticker
 from matplotlib.axes import Axes
 
-from ..summaries import coefficients
+from ..models.summaries import coefficients
 from .style import GUIDE, as_text, axes_or_new, series_look
 
 

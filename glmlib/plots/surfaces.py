@@ -11,10 +11,10 @@ import patsy
 import statsmodels.api as sm
 from scipy import stats
 
-from ..outcomes import Fit, link_of, require_family
-from ..problems import fit_problems
-from ..summaries import require_level
-from ..warning import warn_of
+from ..models.outcomes import Fit, link_of, require_family
+from ..models.problems import fit_problems
+from ..models.summaries import require_level
+from ..models.warning import warn_of
 
 _MOST_DRAWS = 1000  # plenty for a band, and it bounds the memory of a fine grid
 _BINOMIAL_FAMILIES = ("bernoulli", "binomial", "beta_binomial")

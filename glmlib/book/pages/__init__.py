@@ -1,0 +1,1 @@
+"""The parts of the Sphinx extension. Each has a ``register`` function."""

@@ -1,0 +1,1 @@
+"""Lecture slides: ``glmlib slides``."""

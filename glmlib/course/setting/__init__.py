@@ -1,0 +1,1 @@
+"""Set a homework: ``glmlib assign``."""

@@ -1,0 +1,1 @@
+"""Mark the exercises, and hold the text to its outputs."""

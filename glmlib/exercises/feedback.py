@@ -1,0 +1,99 @@
+"""What a notebook says back to its reader: marks, disagreements and warnings."""
+
+import textwrap
+import tomllib
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+
+from .answer_rules import agree, is_right, known_mistake, read_answer
+
+
+def check(key: str, answer: Any) -> None:
+    """Say whether the answer to an exercise is right, and give a hint if it is not.
+
+    Parameters
+    ----------
+    key : str
+        The exercise's number, in quotes, such as ``"6.3"``.
+    answer : number or str
+        Your answer, or ``...`` if you have none yet. Give a number to at least three
+        significant digits.
+    """
+    print(f"Exercise {key}: {verdict(answer_key(key), answer)}")
+
+
+def expect(value: Any, stated: Any, within: float) -> None:
+    """Print a note if a result differs from what the text says about it.
+
+    The chapters use this to hold their prose to results that vary from run to run.
+
+    Parameters
+    ----------
+    value : number or array-like
+        What this run gave.
+    stated : number or array-like
+        What the text says, in the same shape. One number stands for all the values.
+    within : float
+        The largest difference that counts as agreement.
+    """
+    found, said = np.asarray(value, dtype=float), np.asarray(stated, dtype=float)
+    comparable = found.size > 0 and (said.ndim == 0 or said.shape == found.shape)
+    if not (comparable and agree(found, said, within)):
+        shown = np.array2string(found, formatter={"float_kind": "{:.4g}".format})
+        print(
+            f"This run gave {shown} where the text says {stated}. That is to be "
+            "expected if you have changed the model or the data."
+        )
+
+
+@contextmanager
+def show_warnings() -> Iterator[None]:
+    """Print each distinct warning of a ``with`` block once, without its file path.
+
+    Examples
+    --------
+    >>> with glmlib.show_warnings():
+    ...     table = glmlib.coefficients(separated_fit)
+    """
+    with warnings.catch_warnings(record=True) as caught:
+        # Python's default filters still hide the notices meant for library authors.
+        for category in (UserWarning, RuntimeWarning):
+            warnings.simplefilter("always", category)
+        try:
+            yield
+        finally:
+            lines = [f"{each.category.__name__}: {each.message}" for each in caught]
+            for line in dict.fromkeys(lines):
+                print(textwrap.fill(line, width=88, subsequent_indent="  "))
+
+
+def answer_key(key: str) -> dict[str, Any]:
+    """Look up an exercise's ``value``, ``within``, ``hint`` and ``mistakes``."""
+    if not isinstance(key, str):
+        raise TypeError(f'Put the exercise\'s number in quotes: check("{key}", ...).')
+    chapter = key.partition(".")[0]
+    source = files("glmlib.exercises") / "answers" / f"{chapter.zfill(2)}.toml"
+    known = chapter.isdigit() and source.is_file()
+    keys = tomllib.loads(source.read_text(encoding="utf-8")) if known else {}
+    if key not in keys:
+        others = f" This chapter marks {', '.join(keys)}." if keys else ""
+        raise ValueError(f"There is no marked exercise {key!r}.{others}")
+    return keys[key]
+
+
+def verdict(entry: dict[str, Any], answer: Any) -> str:
+    """Put into words how an answer compares with its key."""
+    if answer is ... or answer is None:
+        return "not answered yet."
+    try:
+        given = read_answer(answer, word=isinstance(entry["value"], str))
+    except ValueError as problem:
+        return str(problem)
+    if is_right(entry, given):
+        return "right."
+    return f"not yet. {known_mistake(entry, given) or entry['hint']}"

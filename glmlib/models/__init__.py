@@ -1,0 +1,1 @@
+"""Read, fit, tabulate, check and average statsmodels fits and posteriors."""

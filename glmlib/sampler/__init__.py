@@ -1,0 +1,1 @@
+"""``glmlib.sample``, and what makes it quick."""

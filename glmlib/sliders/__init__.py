@@ -1,0 +1,1 @@
+"""Figures with sliders: ``interact``, ``Slider`` and ``Panel``."""

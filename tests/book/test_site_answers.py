@@ -1,0 +1,104 @@
+"""The answer boxes, held to what glmlib.check says in a notebook."""
+
+import tomllib
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from glmlib.exercises.feedback import answer_key, verdict
+
+ROOT = Path(__file__).parents[2]
+CHAPTERS = sorted(path.stem for path in (ROOT / "chapters").glob("[0-9]*.ipynb"))
+NOT_A_NUMBER = "the answer should be one number"
+TYPE_AND_CHECK = """cases => cases.map(([key, text]) => {
+    const box = document.getElementById(`answer-${key}`).parentElement;
+    box.querySelector("input").value = text;
+    box.querySelector("button").click();
+    return box.querySelector("[role=status]").textContent;
+})"""
+
+
+def trials(entry):
+    """Give the value, each mistake, and numbers on and round each edge."""
+    for target in [entry, *(entry | each for each in entry.get("mistakes", []))]:
+        value = target["value"]
+        if isinstance(value, str):
+            yield from (value, f" {value.upper()} ", "nonsense", "7")
+        else:
+            for step in (0, 0.999, 1, 1.001, 1e6):
+                yield repr(value + step * target["within"])
+                yield repr(value - step * target["within"])
+
+
+def said(page, key, text):
+    [status] = page.evaluate(TYPE_AND_CHECK, [[key, text]])
+    return status.removeprefix(f"Exercise {key}: ")
+
+
+@pytest.mark.parametrize("chapter", CHAPTERS)
+def test_every_box_marks_as_python_does(page, address, chapter):
+    keys = tomllib.loads(
+        (ROOT / f"glmlib/exercises/answers/{chapter[:2]}.toml").read_text(
+            encoding="utf-8"
+        )
+    )
+    page.goto(f"{address}/chapters/{chapter}.html")
+    boxes = page.locator(".exercise > .answer-box").evaluate_all(
+        "boxes => boxes.map(box => box.dataset.exercise)"
+    )
+    assert sorted(boxes) == sorted(keys)
+
+    cases = [[key, text] for key, entry in keys.items() for text in trials(entry)]
+    assert page.evaluate(TYPE_AND_CHECK, cases) == [
+        f"Exercise {key}: {verdict(keys[key], text)}" for key, text in cases
+    ]
+    for key, entry in keys.items():
+        assert said(page, key, " ") == verdict(entry, ...)
+        if not isinstance(entry["value"], str):
+            assert verdict(entry, "many").startswith(NOT_A_NUMBER)
+            assert said(page, key, "many").startswith(NOT_A_NUMBER)
+
+
+def test_numbers_are_read_as_people_write_them(page, address):
+    page.goto(f"{address}/chapters/06_poisson_regression.html")
+    key = "6.3"
+    box = page.locator(f'[data-exercise="{key}"]')
+
+    def with_key(value):
+        entry = f'{{"value": {value}, "within": 1e-6, "hint": "Again."}}'
+        box.evaluate("(box, entry) => box.dataset.key = entry", entry)
+
+    for value, spellings in {
+        -0.001: ["−0.001", "– .001", " -1e-3 ", "-1E−3", "-1 e -3"],
+        1176: ["1,176", "1 176", "1\u202f176", "+1176.", "1,176.0"],
+        1234567.5: ["1,234,567.5", "1 234 567.5"],
+    }.items():
+        with_key(value)
+        for text in spellings:
+            assert said(page, key, text) == "right.", text
+
+    with_key(1.466)
+    for text in ["1,466", "1,47", "0,466", "1.466,0", "14,66", "1,4,6"]:
+        assert "comma" in said(page, key, text), text
+    assert said(page, key, "9,999") == "not yet. Again."  # on either reading
+    for text in ["146.6%", "1.466 %"]:
+        assert "percent sign" in said(page, key, text), text
+    for text in ["1 4", "0x10", "1.4.6", "3/2", "e", "-", "1.466 deaths", "<b>1</b>"]:
+        assert said(page, key, text).startswith(NOT_A_NUMBER), text
+
+
+def test_a_box_works_by_keyboard_and_is_not_printed(page, address):
+    page.goto(f"{address}/chapters/01_linear_regression.html")
+    box = page.locator('[data-exercise="1.1"]')
+    field, status = box.get_by_label("not_linear (a letter)"), box.get_by_role("status")
+    field.fill("z")
+    field.press("Enter")
+    expect(status).to_contain_text(answer_key("1.1")["hint"])
+    field.fill(f"({answer_key('1.1')['value']})")
+    expect(status).to_be_empty()
+    field.press("Tab")
+    page.keyboard.press("Space")
+    expect(status).to_have_text("Exercise 1.1: right.")
+    page.emulate_media(media="print")
+    expect(box).to_be_hidden()

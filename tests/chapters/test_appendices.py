@@ -1,0 +1,146 @@
+"""The guide's calls run, and the troubleshooting page quotes real messages."""
+
+import re
+import warnings
+from pathlib import Path
+
+import arviz as az
+import bambi as bmb
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.api as sm
+import statsmodels.formula.api as smf
+from statsmodels.miscmodels.ordinal_model import OrderedModel
+from statsmodels.miscmodels.tmodel import TLinearModel
+from statsmodels.othermod.betareg import BetaModel
+
+import glmlib
+
+APPENDICES = Path(__file__).parents[2] / "chapters" / "appendices"
+GUIDE = (APPENDICES / "guide.md").read_text(encoding="utf-8").replace(r"\|", "|")
+CALLS = re.findall(r'`([\w.]+\(".*?\))`', GUIDE)
+MESSAGES = re.findall(
+    r"(?m)^### `(.+)`$", (APPENDICES / "troubleshooting.md").read_text(encoding="utf-8")
+)
+
+
+@pytest.fixture(scope="module")
+def names():
+    """What the pages' code may refer to. Every response rises with x."""
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=300)
+    latent = x + rng.logistic(size=300)
+    grade = pd.cut(latent, [-np.inf, -1, 1, np.inf], labels=["low", "mid", "high"])
+    amount = np.exp(0.5 * x) * rng.gamma(3, size=300)
+    k = rng.poisson(amount) * (rng.random(300) < 0.8)
+    columns = {
+        "x": x, "y": latent, "yes": (latent > 0) * 1, "k": k, "m": k.max() + 1,
+        "t": 2.0, "amount": amount, "cost": amount * (k > 0),
+        "share": amount / (3 + amount), "grade": grade, "kind": grade,
+        "code": grade.codes, "group": np.arange(300) % 20,
+    }  # fmt: skip
+    d = pd.DataFrame(columns)
+    draws = {"posterior": {"b": rng.normal(size=(4, 200))}}
+    return {
+        "az": az, "bmb": bmb, "glmlib": glmlib, "np": np, "pd": pd, "sm": sm,
+        "smf": smf, "F": sm.families, "BetaModel": BetaModel, "d": d,
+        "OrderedModel": OrderedModel, "TLinearModel": TLinearModel,
+        "gappy": d.assign(x=d.x.where(d.x < 2)),
+        "draws": az.from_dict(draws | {"observed_data": {"y": x}}),
+        "stuck": az.from_dict(
+            {
+                "posterior": {"b": draws["posterior"]["b"] + np.arange(4)[:, None]},
+                "sample_stats": {"diverging": np.ones((4, 200), dtype=bool)},
+            }
+        ),
+    }  # fmt: skip
+
+
+def test_the_guide_gives_calls_for_each_row():
+    assert len(CALLS) == 2 * GUIDE.count("\n| **") - 1  # Bambi has no Tweedie
+
+
+@pytest.mark.filterwarnings("ignore:The intercept is omitted")
+@pytest.mark.parametrize("call", CALLS)
+def test_a_call_in_the_guide_works(call, names):
+    model = eval(call, names)
+    if isinstance(model, bmb.Model):
+        model.build()
+        assert model.backend.model.observed_RVs
+    else:
+        slope = np.asarray(model.fit().params)[model.exog_names.index("x")]
+        assert np.all(slope > 0.2)
+
+
+MISTAKES = {
+    "NameError: name 'Arsenic' is not defined": 'smf.ols("y ~ Arsenic", d)',
+    "invalid syntax": 'smf.ols("y ~ floor area", d)',
+    "Cannot perform 'xor'": 'smf.ols("y ~ I(x^2)", d)',
+    "factor contains missing values": 'smf.ols("y ~ x", gappy, missing="raise")',
+    "incomplete rows": 'bmb.Model("y ~ x", gappy)',
+    "predict requires that you use a DataFrame": (
+        'smf.ols("y ~ kind", d).fit().predict(pd.DataFrame({"kind": ["new"]}))'
+    ),
+    "operands could not be broadcast together": (
+        'smf.glm("k ~ x", d.head(9), family=F.Poisson(), exposure=d.t).fit()'
+    ),
+    "missing 1 required positional argument: 'y'": (
+        'smf.glm("k ~ x", d, family=F.Poisson).fit()'
+    ),
+    "'str' object has no attribute 'link'": 'smf.glm("k ~ x", d, family="poisson")',
+    "Use an instance of a link class instead": "F.Gamma(F.links.Log)",
+    "NaN, inf or invalid value detected": (
+        'smf.glm("k ~ x", d, family=F.Poisson(), exposure=d.cost).fit()'
+    ),
+    "SVD did not converge": 'smf.glm("y ~ np.log(cost) + x", d).fit()',
+    "endog has evaluated to an array with multiple columns": 'smf.logit("kind ~ x", d)',
+    "endog must be in the unit interval": 'smf.logit("k ~ x", d)',
+    "The design matrix is rank-deficient": 'smf.ols("y ~ x + I(2 * x)", d).fit()',
+    "Perfect separation or prediction detected": (
+        'smf.glm("yes ~ y", d[d.y.abs() > 1], family=F.Binomial()).fit()'
+    ),
+    "Maximum Likelihood optimization failed to converge": (
+        'smf.negativebinomial("k ~ x", d).fit(maxiter=1)'
+    ),
+    "overflow encountered in exp": 'smf.negativebinomial("k ~ I(5000 * x)", d).fit()',
+    "does not respect the domain": 'smf.glm("amount ~ x", d, family=F.Gamma())',
+    "alpha not set": "F.NegativeBinomial()",
+    "unknown kwargs ['weights']": 'smf.glm("y ~ x", d, weights=d.t)',
+    "is not a valid built-in family name": 'bmb.Model("k ~ x", d, family="nb")',
+    "Unused name(s) in": 'bmb.Model("y ~ x", d, priors={"z": bmb.Prior("Flat")})',
+    "cannot contain '/'": 'bmb.Model("y ~ I(x / 2)", d).build()',
+    "Model is not built yet": 'bmb.Model("y ~ x", d).prior_predictive()',
+    "setting an array element with a sequence": (
+        'bmb.Model("yes ~ bs(x, df=4)", d, family="bernoulli")'
+    ),
+    "no probability at any starting point": (
+        'glmlib.sample(bmb.Model("y ~ x", d.assign(y=-1), family="poisson"))'
+    ),
+    "is outside the range of the gamma family": (
+        'glmlib.sample(bmb.Model("cost ~ x", d, family="gamma", link="log"))'
+    ),
+    "The chains disagree": "glmlib.coefficients(stuck)",
+    "of the draws diverged": "glmlib.coefficients(stuck)",
+    "module 'arviz' has no attribute": "az.plot_posterior",
+    "unexpected keyword argument 'hdi_prob'": "az.summary(draws, hdi_prob=0.95)",
+    "have no active aesthetic mapped to them": "az.plot_trace(draws, figsize=(3, 3))",
+    "log likelihood not found": "az.loo(draws)",
+    "Could not find node at posterior_predictive": "az.plot_ppc_dist(draws)",
+    "'NoneType' object has no attribute 'posterior'": (
+        '(m := bmb.Model("y ~ x", d)).predict(glmlib.sample(m)).posterior'
+    ),
+}
+
+
+@pytest.mark.parametrize("message", MESSAGES)
+def test_a_mistake_gives_the_message_on_the_troubleshooting_page(message, names):
+    code = compile(MISTAKES[message], "mistake", "eval")
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        try:
+            eval(code, names)
+            error = ""
+        except Exception as raised:
+            error = str(raised)
+    assert message in "\n".join([error, *(str(each.message) for each in caught)])

@@ -1,0 +1,47 @@
+"""Hold every stored notebook to the rules. nbval does the rerunning."""
+
+import re
+import tomllib
+from pathlib import Path
+
+import nbformat
+import pytest
+
+from tests.chapters.notebook_rules import RULES, exercises
+
+ROOT = Path(__file__).parents[2]
+NOTEBOOKS = sorted(
+    path
+    for path in (ROOT / "chapters").rglob("*.ipynb")
+    if ".ipynb_checkpoints" not in path.parts
+)
+CHAPTERS = [path for path in NOTEBOOKS if path.stem[:2].isdigit()]
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_notebook_keeps_the_rules(path):
+    notebook = nbformat.read(path, as_version=4)
+    nbformat.validate(notebook)
+    breaches = [message for rule in RULES for message in rule(notebook)]
+    assert not breaches, "\n".join(breaches)
+
+
+@pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
+def test_exercises_are_numbered_in_order_and_half_are_marked(path):
+    found = exercises(nbformat.read(path, as_version=4))
+    chapter = int(path.stem[:2])
+    assert list(found) == [f"{chapter}.{n + 1}" for n in range(max(len(found), 8))]
+
+    asked = [
+        re.findall(r'glmlib\.check\("(.+?)"', "\n".join(c.source for c in statement))
+        for statement, _ in found.values()
+    ]
+    assert sum(map(bool, asked)) >= len(found) / 2
+    keys = (ROOT / "glmlib/exercises/answers" / f"{chapter:02}.toml").read_text("utf-8")
+    assert {key for each in asked for key in each} == set(tomllib.loads(keys))
+
+
+def test_every_notebook_is_in_the_table_of_contents():
+    contents = (ROOT / "_toc.yml").read_text(encoding="utf-8")
+    assert NOTEBOOKS
+    assert [path.stem for path in NOTEBOOKS if path.stem not in contents] == []

@@ -1,0 +1,34 @@
+"""The instructor's guide says only what works and exists."""
+
+import re
+
+import nbformat
+
+from glmlib.book.sources import SOURCES
+from glmlib.course.keys import compute_keys
+from glmlib.course.master import read_master
+from tests.chapters.notebook_rules import exercises
+from tests.course.classroom import write_master
+
+GUIDE = SOURCES / "chapters/instructors"
+
+
+def test_the_example_master_works(tmp_path):
+    text = (GUIDE / "homework.md").read_text(encoding="utf-8")
+    blocks = re.findall(r"(?s)```(markdown|python)\n(.*?)```", text)
+    cells = [[source] if kind == "python" else source for kind, source in blocks]
+    master = read_master(write_master(tmp_path / "visits.ipynb", cells), "course")
+    key = compute_keys(master, ["1"])["1"]
+    assert (master.assignment.points, key.problems) == (5, [])
+    assert 1.1 < key.answers["1"]["value"] < 1.4
+
+
+def test_the_plans_set_exercises_and_homework_that_exist():
+    text = (GUIDE / "planning.md").read_text(encoding="utf-8")
+    chapters = (SOURCES / "chapters").glob("[0-9]*.ipynb")
+    known = {
+        number for path in chapters for number in exercises(nbformat.read(path, 4))
+    }
+    assert set(re.findall(r"\b\d+\.\d+\b", text)) <= known
+    masters = {path.stem for path in (SOURCES / "assignments").glob("*.ipynb")}
+    assert set(re.findall(r"`(hw\w+|exam|project)`", text)) == masters
