@@ -44,7 +44,7 @@ sphinx:
     napoleon_use_param: false
     napoleon_use_rtype: false
     nitpick_ignore_regex: [["py:exc", ".*"]] # ValueError and the like have no page here
-    toc_object_entries_show_parents: hide
+    toc_object_entries: false # each has a heading, for links to name
 
     html_domain_indices: false
     html_use_index: false

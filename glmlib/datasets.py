@@ -12,6 +12,8 @@ import pandas as pd
 
 _DATA = files("glmlib.data")
 _DTYPES = {"integer": "int64", "binary": "int64", "number": "float64", "text": "str"}
+# JupyterLab reads a bare \$ as the start of maths, but no formula crosses a tag.
+DOLLAR = r"<span>\$</span>"
 
 
 @dataclass(frozen=True, repr=False)
@@ -37,15 +39,15 @@ class Codebook:
         table = ["| Column | Type | Description | Unit or levels |", "|---" * 4 + "|"]
         for name, column in self.columns.items():
             cells = [f"`{name}`", column["type"], column["description"], _scale(column)]
-            table.append("| " + " | ".join(map(_escape, cells)) + " |")
+            table.append("| " + " | ".join(map(escape_markdown, cells)) + " |")
         blocks = [
-            f"*{_escape(self.question)}*",
-            _escape(self.description),
+            f"*{escape_markdown(self.question)}*",
+            escape_markdown(self.description),
             "\n".join(table),
-            "\n".join(f"- {_escape(note)}" for note in self.notes),
-            f"**Study.** {_escape(self.study)}",
-            f"**Source.** {_escape(self.source)}",
-            f"**Licence.** {_escape(self.licence)}",
+            "\n".join(f"- {escape_markdown(note)}" for note in self.notes),
+            f"**Study.** {escape_markdown(self.study)}",
+            f"**Source.** {escape_markdown(self.source)}",
+            f"**Licence.** {escape_markdown(self.licence)}",
         ]
         return "\n\n".join(filter(None, blocks)) + "\n"
 
@@ -158,5 +160,6 @@ def _scale(column: dict[str, Any]) -> str:
     return column.get("unit") or ", ".join(column.get("levels", []))
 
 
-def _escape(text: str) -> str:
-    return text.replace("$", r"\$").replace("|", r"\|")
+def escape_markdown(text: str) -> str:
+    """Keep a codebook's dollar signs and bars as they are, even in a table."""
+    return text.replace("$", DOLLAR).replace("|", r"\|")

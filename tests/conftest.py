@@ -1,6 +1,7 @@
 """The real book, built once for all the workers, and a browser to read it in."""
 
 import os
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,8 @@ from filelock import FileLock
 
 from glmlib.book.browser import find_browser, open_browser
 from glmlib.book.site import build_site, serve
+from glmlib.exercises import feedback
+from tests.sample_chapter import write_sample
 
 ROOT = Path(__file__).parents[1]
 
@@ -33,6 +36,21 @@ def site(tmp_path_factory, worker_id):
 def address(site):
     with serve(site) as url:
         yield url
+
+
+@pytest.fixture(scope="session")
+def sample(tmp_path_factory):
+    """The folder of a one-chapter book that uses every kind of markup."""
+    folder = tmp_path_factory.mktemp("sample")
+    # In a thread, because a kernel's client cannot share Playwright's event loop.
+    with ThreadPoolExecutor() as pool:
+        pool.submit(write_sample, folder).result()
+    return folder
+
+
+@pytest.fixture
+def sample_keys(sample, monkeypatch):
+    monkeypatch.setattr(feedback, "files", lambda _: sample)
 
 
 @pytest.fixture(scope="session")

@@ -167,8 +167,8 @@ def test_markdown_escapes_dollars_and_bars():
     book = dataclasses.replace(
         glmlib.codebook("hills"), notes=("From $1 to $2.",), columns={"x": column}
     )
-    assert r"| `x` | number | a \| b | \$1,000 |" in book.to_markdown()
-    assert r"- From \$1 to \$2." in book.to_markdown()
+    assert r"| `x` | number | a \| b | <span>\$</span>1,000 |" in book.to_markdown()
+    assert r"- From <span>\$</span>1 to <span>\$</span>2." in book.to_markdown()
 
 
 def test_loading_imports_no_modelling_or_plotting_library():

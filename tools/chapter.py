@@ -6,15 +6,21 @@
 Both bring the notebook and its git-ignored twin in drafts/ into step, in the direction
 of whichever was edited. `sync` reruns the notebook only if its code has changed, and
 `run` always does.
+
+`read` prints the stored notebook's first reading with its outputs, `count` gives its
+words and new terms, and `time` runs it in a fresh kernel.
 """
 
 import argparse
+import base64
 import copy
 import hashlib
 import json
 import re
 import subprocess
 import sys
+import time
+from collections.abc import Iterator
 from pathlib import Path
 
 import jupytext
@@ -23,6 +29,19 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 from traitlets.config import Config
+
+from glmlib.notebooks.captions import renumber_figures
+from glmlib.notebooks.first_reading import first_reading, words_and_terms
+from glmlib.notebooks.lab import (
+    as_written,
+    for_jupyterlab,
+    is_folded,
+    is_scaffolding,
+    read_as_written,
+    spell_dollars,
+)
+from glmlib.notebooks.questions import with_answer_cells, without_answer_cells
+from glmlib.notebooks.solutions import FOLDED
 
 TWIN_FORMAT = {
     "extension": ".md",
@@ -38,7 +57,7 @@ def sync(path: Path, drafts: Path, always_run: bool = False) -> None:
     if not (path.exists() or twin.exists()):
         raise SystemExit(f"Neither {path} nor {twin} exists.")
     stored_text = path.read_text(encoding="utf-8") if path.exists() else None
-    stored = nbformat.reads(stored_text, as_version=4) if stored_text else None
+    stored = as_written(nbformat.reads(stored_text, 4)) if stored_text else None
     twin_text = twin.read_text(encoding="utf-8") if twin.exists() else None
     last = json.loads(record.read_text(encoding="utf-8")) if record.exists() else {}
 
@@ -57,27 +76,26 @@ def sync(path: Path, drafts: Path, always_run: bool = False) -> None:
             "again for a fresh one, and copy your changes into it."
         )
     else:
+        if twin_text and path.stem[:2].isdigit():
+            renumbered = renumber_figures(twin_text, str(int(path.stem[:2])))
+            if renumbered != twin_text:
+                twin_text = renumbered
+                twin.write_text(twin_text, encoding="utf-8")
+                print(f"The figures in {twin} have been renumbered.")
         notebook = _tidy(jupytext.reads(twin_text, dict(TWIN_FORMAT)))
 
     # Code that was edited in the notebook itself keeps its old outputs and counts.
     code = _digest(repr([c.source for c in notebook.cells if c.cell_type == "code"]))
     changed = code != last.get("code", code)
     if always_run or changed or not (stored and _reuse_outputs(stored, notebook)):
-        NotebookClient(
-            notebook,
-            timeout=600,
-            config=Config({"KernelManager": {"transport_encryption": "auto"}}),
-            record_timing=False,
-            coalesce_streams=True,
-            resources={"metadata": {"path": path.parent}},
-        ).execute()
+        _execute(notebook, path.parent)
         notebook.metadata.language_info = {
             "name": "python",
             "pygments_lexer": "ipython3",
         }
         if stored and path.read_text(encoding="utf-8") != stored_text:
             raise SystemExit(f"{path} was edited during the run, so it was left alone.")
-    nbformat.write(notebook, path)
+    nbformat.write(_laid_out(notebook), path)
     digests = {
         "twin": _digest(twin_text or ""),
         "notebook": _digest(_as_text(notebook)),
@@ -87,9 +105,73 @@ def sync(path: Path, drafts: Path, always_run: bool = False) -> None:
     print(f"{path} and {twin} are in step.")
 
 
+def reading_text(path: Path, drafts: Path) -> Iterator[str]:
+    """Give the first reading as a student sees it, and save its figures as files."""
+    figures = drafts / f"{path.stem}_figures"
+    for cell in first_reading(read_as_written(path)).cells:
+        if cell.cell_type == "markdown":
+            yield cell.source
+        elif not is_scaffolding(cell):
+            yield (
+                "[Folded code]" if is_folded(cell) else f"```python\n{cell.source}\n```"
+            )
+            for output in cell.outputs:
+                data = output.get("data", {})
+                if "image/png" in data:
+                    picture = figures / f"{cell.id}.png"
+                    figures.mkdir(parents=True, exist_ok=True)
+                    picture.write_bytes(base64.b64decode(data["image/png"]))
+                    image = cell.metadata.get("mystnb", {}).get("image", {})
+                    yield f"![{image.get('alt', '')}]({picture})"
+                else:
+                    text = output.get("text") or data.get("text/plain", "")
+                    yield f"```output\n{text.rstrip()}\n```"
+
+
+def reading_counts(path: Path) -> str:
+    """Say how many words and new terms the first reading has."""
+    words, terms = words_and_terms(first_reading(read_as_written(path)))
+    return f"{path}: {words:,} words and {len(terms)} terms: {', '.join(terms)}"
+
+
+def reading_time(path: Path) -> str:
+    """Say how long the first reading takes to run, with the kernel's start."""
+    reading, start = first_reading(read_as_written(path)), time.perf_counter()
+    _execute(reading, path.parent)
+    return f"{path}: the first reading ran in {time.perf_counter() - start:.1f} s."
+
+
+def _execute(notebook: NotebookNode, folder: Path) -> None:
+    NotebookClient(
+        notebook,
+        timeout=600,
+        config=Config({"KernelManager": {"transport_encryption": "auto"}}),
+        record_timing=False,
+        coalesce_streams=True,
+        resources={"metadata": {"path": folder}},
+    ).execute()
+
+
+def _is_master(notebook: NotebookNode) -> bool:
+    return any("#### Rubric" in cell.source for cell in notebook.cells)
+
+
+def _laid_out(written: NotebookNode) -> NotebookNode:
+    """Give the form to store. A master's students see only its handout."""
+    if not _is_master(written):
+        return for_jupyterlab(written)
+    master = copy.deepcopy(written)
+    for cell in master.cells:
+        if cell.cell_type == "markdown":
+            cell.source = spell_dollars(cell.source)
+    return master
+
+
 def _as_text(notebook: NotebookNode) -> str:
     # A copy, because jupytext changes the metadata of what it is given.
-    return jupytext.writes(copy.deepcopy(notebook), dict(TWIN_FORMAT))
+    twin = copy.deepcopy(notebook)
+    twin.cells = without_answer_cells(twin.cells)
+    return jupytext.writes(twin, dict(TWIN_FORMAT))
 
 
 def _digest(text: str) -> str:
@@ -101,16 +183,15 @@ def _tidy(source: NotebookNode) -> NotebookNode:
     # JupyterLab folds whole cells, so a solution's heading needs one to itself, and
     # the heading that ends the solution must open one.
     pattern = r"(?m)^(?=### (?:Exercise|Question) \d)|^(#### Solution)$"
-    if any("#### Rubric" in cell.source for cell in source.cells):
+    if _is_master(source):
         pattern += r"|^(?=## )"  # in a master, a part's heading can end one too
     cells = []
-    for cell in source.cells:
+    for cell in with_answer_cells(as_written(source).cells):
         if cell.cell_type != "markdown":
             cells.append(cell)
             continue
         for part in filter(None, re.split(pattern, cell.source)):
-            folded = {"jp-MarkdownHeadingCollapsed": True}
-            metadata = folded if part == "#### Solution" else cell.metadata
+            metadata = FOLDED if part == "#### Solution" else cell.metadata
             if part.strip():
                 cells.append(
                     nbformat.v4.new_markdown_cell(part.strip(), metadata=metadata)
@@ -152,7 +233,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("action", choices=["sync", "run"])
+    parser.add_argument("action", choices=["sync", "run", "read", "count", "time"])
     parser.add_argument("notebooks", nargs="+", type=Path)
     arguments = parser.parse_args()
     drafts = Path(__file__).resolve().parent.parent / "drafts"
@@ -160,8 +241,15 @@ def main() -> None:
         if path.suffix != ".ipynb":
             parser.error(f"{path} is not a notebook: name the .ipynb file.")
         try:
-            sync(path, drafts, always_run=arguments.action == "run")
-        except CellExecutionError as error:
+            if arguments.action == "read":
+                print(*reading_text(path, drafts), sep="\n\n")
+            elif arguments.action == "count":
+                print(reading_counts(path))
+            elif arguments.action == "time":
+                print(reading_time(path))
+            else:
+                sync(path, drafts, always_run=arguments.action == "run")
+        except (CellExecutionError, FileNotFoundError, ValueError) as error:
             raise SystemExit(f"{error}\n{path} was left as it was.") from None
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import nbformat
 
 from ..notebooks.folder import OutputFolder
+from ..notebooks.lab import as_written, for_jupyterlab
 from ..notebooks.solutions import pieces
 
 PACKAGE = Path(__file__).resolve().parent.parent
@@ -28,14 +29,14 @@ def copy_book(out: Path, without_solutions: bool = False) -> None:
 
 def student_edition(content: bytes) -> bytes:
     """Remove a notebook's solutions and outputs."""
-    notebook = nbformat.reads(content.decode(), as_version=4)
+    notebook = as_written(nbformat.reads(content.decode(), as_version=4))
     notebook.cells = [each.cell for each in pieces(notebook.cells) if not each.hidden]
     notebook.metadata.pop("glmlib", None)  # lists numbers that solutions quote
     for number, cell in enumerate(notebook.cells):
         cell.id = f"cell-{number}"
         if cell.cell_type == "code":
             cell.outputs, cell.execution_count = [], None
-    return f"{nbformat.writes(notebook)}\n".encode()
+    return f"{nbformat.writes(for_jupyterlab(notebook))}\n".encode()
 
 
 def _files(with_masters: bool) -> Iterator[tuple[str, Path]]:

@@ -11,20 +11,29 @@ from typing import Any
 import numpy as np
 
 from .answer_rules import agree, is_right, known_mistake, read_answer
+from .choices import choice_verdict, is_quick_question
 
 
 def check(key: str, answer: Any) -> None:
-    """Say whether the answer to an exercise is right, and give a hint if it is not.
+    """Say whether the answer to an exercise or a quick question is right.
+
+    A wrong answer to an exercise gets a hint. Each choice in a quick question gets the
+    reason why it is right or wrong.
 
     Parameters
     ----------
     key : str
-        The exercise's number, in quotes, such as ``"6.3"``.
+        The exercise's number, in quotes, such as ``"6.3"``, or the quick question's
+        label.
     answer : number or str
         Your answer, or ``...`` if you have none yet. Give a number to at least three
-        significant digits.
+        significant digits, and a choice as its letter in quotes.
     """
-    print(f"Exercise {key}: {verdict(answer_key(key), answer)}")
+    entry = answer_key(key)
+    if is_quick_question(key):
+        print(textwrap.fill(f"Quick question: {choice_verdict(entry, answer)}", 88))
+    else:
+        print(f"Exercise {key}: {verdict(entry, answer)}")
 
 
 def expect(value: Any, stated: Any, within: float) -> None:
@@ -73,7 +82,7 @@ def show_warnings() -> Iterator[None]:
 
 
 def answer_key(key: str) -> dict[str, Any]:
-    """Look up an exercise's ``value``, ``within``, ``hint`` and ``mistakes``."""
+    """Look up the key of an exercise or of a quick question."""
     if not isinstance(key, str):
         raise TypeError(f'Put the exercise\'s number in quotes: check("{key}", ...).')
     chapter = key.partition(".")[0]

@@ -7,6 +7,8 @@ from markdown_it import MarkdownIt
 from math_core import LatexError, LatexToMathML
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
+from .lab import plain_dollars
+
 CONVERTER = LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)
 # math-core swallows the space after an escaped symbol, as in \text{95\% interval}.
 ESCAPE_BEFORE_SPACE = re.compile(r"(\\[%$&#_])(?= )")
@@ -29,7 +31,7 @@ def tex_source(tex: str) -> str:
 
 def markdown_to_html(text: str) -> str:
     """Render Markdown with tables and ``$`` maths. Any HTML in it stays text."""
-    return _MARKDOWN.render(text)
+    return _MARKDOWN.render(plain_dollars(text))
 
 
 def _formula(tex: str, options: dict[str, bool]) -> str:

@@ -1,10 +1,11 @@
-"""Tell a notebook's solutions from the rest, by its headings alone."""
+"""Tell a notebook's solutions from the rest, by its headings alone, and move them."""
 
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from nbformat import NotebookNode
+from nbformat.v4 import new_markdown_cell
 
 HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(.*)")
 FENCE = re.compile(r" {0,3}(```|~~~)")
@@ -13,6 +14,15 @@ TASK = re.compile(r"(?:Exercise|Question) \d", re.IGNORECASE)
 STAFF_ONLY = re.compile(
     r" {0,3}(?:#{1,6}[ \t]*|\*\*)[*_]*(?:worked |model )?(solution|rubric)s?\b",
     re.IGNORECASE,
+)
+
+FOLDED = {"jp-MarkdownHeadingCollapsed": True}
+EXERCISE = re.compile(r"### Exercise (\d+\.\d+)")
+POINTER = re.compile(r"\[Solution (\d+\.\d+)\]\(#\S+\)")
+MOVED = re.compile(r"### Solution (\d+\.\d+)\s*(?:\[Back to the exercise\]\(#\S+\))?")
+INTRODUCTION = (
+    "## Solutions\n\nThe chapter ends here. Each solution below is folded until you "
+    "click the button under its heading, or run on into it."
 )
 
 
@@ -61,3 +71,57 @@ def pieces(cells: Iterable[NotebookNode]) -> Iterator[Piece]:
         elif level <= task_level:
             task, hidden = None, None
         yield Piece(cell, task, hidden)
+
+
+def solutions_last(cells: Iterable[NotebookNode]) -> list[NotebookNode]:
+    """Move the exercises' solutions to the end, and leave a link to each.
+
+    In JupyterLab, Shift+Enter steps into folded cells and unfolds them. So no solution
+    can lie between one exercise and the next.
+    """
+    body: list[NotebookNode] = []
+    solutions: list[NotebookNode] = []
+    number, back, destination = None, "", body
+    for cell in cells:
+        if (heading(cell) or (7, ""))[0] <= 3:
+            exercise = EXERCISE.match(cell.source)
+            number, back, destination = exercise and exercise[1], cell.id, body
+        if number and cell.source == "#### Solution":
+            name = f"solution-{number.replace('.', '-')}"
+            pointer = f"[Solution {number}](#cell-id={name})"
+            title = f"### Solution {number}\n\n[Back to the exercise](#cell-id={back})"
+            body.append(new_markdown_cell(pointer, id=cell.id))
+            solutions.append(new_markdown_cell(title, id=name, metadata=FOLDED))
+            destination = solutions
+        else:
+            destination.append(cell)
+    if solutions:
+        body.append(new_markdown_cell(INTRODUCTION, id="solutions"))
+    return body + solutions
+
+
+def solutions_in_place(cells: Iterable[NotebookNode]) -> list[NotebookNode]:
+    """Undo `solutions_last`, or raise a ValueError if a solution has lost its link."""
+    body: list[NotebookNode] = []
+    solutions: dict[str, list[NotebookNode]] = {}
+    destination = body
+    for cell in cells:
+        if cell.cell_type == "markdown" and (moved := MOVED.match(cell.source)):
+            destination = solutions.setdefault(moved[1], [])
+            if added := cell.source[moved.end() :].strip():
+                destination.append(new_markdown_cell(added, id=cell.id))
+        elif cell.source != INTRODUCTION:
+            destination.append(cell)
+    placed = []
+    for cell in body:
+        if (pointer := POINTER.fullmatch(cell.source)) and pointer[1] in solutions:
+            title = new_markdown_cell("#### Solution", id=cell.id, metadata=FOLDED)
+            placed += [title, *solutions.pop(pointer[1])]
+        else:
+            placed.append(cell)
+    for number in solutions:
+        raise ValueError(
+            f"Exercise {number} must end with a cell that holds only the link "
+            f"[Solution {number}](#solution)."
+        )
+    return placed

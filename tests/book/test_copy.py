@@ -5,6 +5,7 @@ import pytest
 
 from glmlib.book.sources import SOURCES
 from glmlib.cli import main
+from glmlib.notebooks.lab import as_written, read_as_written
 from tests.chapters.notebook_rules import exercises
 
 CHAPTER = "chapters/06_poisson_regression.ipynb"
@@ -42,13 +43,13 @@ def test_the_students_edition_has_the_exercises_and_no_solutions(tmp_path):
     main(["copy", str(tmp_path), "--without-solutions"])
     assert not (tmp_path / "assignments").exists()
     for path in (SOURCES / "chapters").glob("[0-9]*.ipynb"):
-        whole = nbformat.read(path, as_version=4)
+        whole = read_as_written(path)
         edition = nbformat.read(tmp_path / "chapters" / path.name, as_version=4)
         nbformat.validate(edition)
         assert not any(cell.get("outputs") for cell in edition.cells)
         solved = {id(c) for _, solution in exercises(whole).values() for c in solution}
         rest = "".join(cell.source for cell in whole.cells if id(cell) not in solved)
-        kept = "".join(cell.source for cell in edition.cells)
+        kept = "".join(cell.source for cell in as_written(edition).cells)
         assert "".join(kept.split()) == "".join(rest.split())
 
 

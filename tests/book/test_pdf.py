@@ -4,13 +4,14 @@ import re
 import shutil
 from pathlib import Path
 
-import nbformat
 import pytest
 from pypdf import PdfReader
 
 from glmlib.book.browser import find_browser
+from glmlib.book.pages.questions import add_forms
 from glmlib.book.pdf.manuscript import Manuscript
 from glmlib.book.pdf.printing import open_manuscript, write_pdf
+from glmlib.notebooks.lab import read_as_written
 
 ROOT = Path(__file__).parents[2]
 CHAPTER = "chapters/06_poisson_regression.ipynb"
@@ -48,7 +49,9 @@ def flatten(outline):
 
 
 def headings(levels):
-    cells = nbformat.read(ROOT / CHAPTER, as_version=4).cells
+    notebook = read_as_written(ROOT / CHAPTER)
+    add_forms(notebook)  # for the heading of the answers
+    cells = notebook.cells
     prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
     return re.findall(rf"^#{{{levels}}} (.*)", prose, re.MULTILINE)
 
@@ -93,7 +96,7 @@ def test_solutions_and_code_are_printed_whole(texts):
     assert whole.count("Solution") == headings("4").count("Solution") > 5
     assert "Youranswerfor" not in whole
     assert not re.findall(r"\\[A-Za-z]{2,}\{", whole)
-    for cell in nbformat.read(ROOT / CHAPTER, as_version=4).cells:
+    for cell in read_as_written(ROOT / CHAPTER).cells:
         if cell.cell_type == "code" and "remove-cell" not in cell.metadata.get(
             "tags", []
         ):

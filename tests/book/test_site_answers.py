@@ -1,12 +1,12 @@
 """The answer boxes, held to what glmlib.check says in a notebook."""
 
-import tomllib
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 from glmlib.exercises.feedback import answer_key, verdict
+from tests.chapters.chapter_rules import chapter_keys
 
 ROOT = Path(__file__).parents[2]
 CHAPTERS = sorted(path.stem for path in (ROOT / "chapters").glob("[0-9]*.ipynb"))
@@ -38,16 +38,16 @@ def said(page, key, text):
 
 @pytest.mark.parametrize("chapter", CHAPTERS)
 def test_every_box_marks_as_python_does(page, address, chapter):
-    keys = tomllib.loads(
-        (ROOT / f"glmlib/exercises/answers/{chapter[:2]}.toml").read_text(
-            encoding="utf-8"
-        )
-    )
+    keys, questions = chapter_keys(chapter[:2])
     page.goto(f"{address}/chapters/{chapter}.html")
     boxes = page.locator(".exercise > .answer-box").evaluate_all(
         "boxes => boxes.map(box => box.dataset.exercise)"
     )
     assert sorted(boxes) == sorted(keys)
+    forms = page.locator(".quick-question").evaluate_all(
+        "forms => forms.map(form => form.dataset.label)"
+    )
+    assert sorted(forms) == sorted(questions)
 
     cases = [[key, text] for key, entry in keys.items() for text in trials(entry)]
     assert page.evaluate(TYPE_AND_CHECK, cases) == [

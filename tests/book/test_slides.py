@@ -14,6 +14,7 @@ from pypdf import PdfReader
 
 from glmlib.book.slides.sentences import sentences
 from glmlib.book.slides.writing import write_slides
+from glmlib.notebooks.lab import read_as_written
 
 CHAPTERS = sorted((Path(__file__).parents[2] / "chapters").glob("[0-9]*.ipynb"))
 POISSON = CHAPTERS[5]
@@ -50,7 +51,7 @@ def read(path):
 
 @pytest.mark.parametrize("chapter", CHAPTERS, ids=lambda path: path.stem)
 def test_a_deck_shows_its_chapter_and_fits(decks, tab, chapter):
-    cells = nbformat.read(chapter, as_version=4).cells
+    cells = read_as_written(chapter).cells
     end = next(i for i, x in enumerate(cells) if "## Further reading" in x.source)
     prose = "\n\n".join(x.source for x in cells[: end + 1] if x.cell_type == "markdown")
     prose = re.sub(r"\[([^][]+)\]\((?!http)\S+?\)", r"\1", prose)

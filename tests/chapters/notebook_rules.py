@@ -5,6 +5,8 @@ import re
 
 import nbformat
 
+from glmlib.notebooks.questions import QUOTATION
+
 MACHINE_PATH = re.compile(
     r"(?<![\w.:/])/(?:root|home|Users|work|tmp|opt|usr|var|private)/\w"
     r"|\b[A-Za-z]:\\+\w|site-packages"
@@ -162,7 +164,7 @@ def prose_numbers_match_outputs(notebook):
     for cell in notebook.cells:
         if cell.cell_type != "markdown" or id(cell) in statements:
             continue
-        prose = NOT_RESULTS.sub(" ", cell.source)
+        prose = NOT_RESULTS.sub(" ", QUOTATION.sub("", cell.source))
         for minus, digits, percent in PROSE_DECIMAL.findall(prose):
             if len(re.sub(r"\D", "", digits).lstrip("0")) < 3:
                 continue

@@ -1,13 +1,14 @@
 """Hold every stored notebook to the rules. nbval does the rerunning."""
 
 import re
-import tomllib
 from pathlib import Path
 
 import nbformat
 import pytest
 
-from tests.chapters.notebook_rules import RULES, exercises
+from glmlib.notebooks.lab import read_as_written
+from tests.chapters.chapter_rules import breaches, chapter_keys, chapter_number
+from tests.chapters.notebook_rules import exercises
 
 ROOT = Path(__file__).parents[2]
 NOTEBOOKS = sorted(
@@ -22,14 +23,15 @@ CHAPTERS = [path for path in NOTEBOOKS if path.stem[:2].isdigit()]
 def test_notebook_keeps_the_rules(path):
     notebook = nbformat.read(path, as_version=4)
     nbformat.validate(notebook)
-    breaches = [message for rule in RULES for message in rule(notebook)]
-    assert not breaches, "\n".join(breaches)
+    found = breaches(notebook)
+    assert not found, "\n".join(found)
 
 
 @pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
 def test_exercises_are_numbered_in_order_and_half_are_marked(path):
-    found = exercises(nbformat.read(path, as_version=4))
-    chapter = int(path.stem[:2])
+    written, chapter = read_as_written(path), int(path.stem[:2])
+    assert chapter_number(written) == str(chapter)
+    found = exercises(written)
     assert list(found) == [f"{chapter}.{n + 1}" for n in range(max(len(found), 8))]
 
     asked = [
@@ -37,8 +39,8 @@ def test_exercises_are_numbered_in_order_and_half_are_marked(path):
         for statement, _ in found.values()
     ]
     assert sum(map(bool, asked)) >= len(found) / 2
-    keys = (ROOT / "glmlib/exercises/answers" / f"{chapter:02}.toml").read_text("utf-8")
-    assert {key for each in asked for key in each} == set(tomllib.loads(keys))
+    keys, _ = chapter_keys(chapter)
+    assert {key for each in asked for key in each} == set(keys)
 
 
 def test_every_notebook_is_in_the_table_of_contents():

@@ -1,6 +1,5 @@
 """Marks, disagreements and warnings, as a reader sees them."""
 
-import tomllib
 import warnings
 from importlib.resources import files
 
@@ -12,6 +11,7 @@ from hypothesis import strategies as st
 
 import glmlib
 from glmlib.exercises import feedback
+from tests.chapters.chapter_rules import chapter_keys
 
 KEYS = """
 ["1.3"]
@@ -25,6 +25,11 @@ hint = "Upside down."
 ["1.4"]
 value = "Poisson"
 hint = "They are counts."
+
+["1.link"]
+right = "b"
+why.a = "It allows negative means."
+why.b = "It keeps the mean positive."
 """
 
 
@@ -79,6 +84,22 @@ def test_any_answer_gets_a_verdict(keys, capsys, answer):
         assert capsys.readouterr().out.startswith(f"Exercise {key}: ")
 
 
+@pytest.mark.parametrize(
+    ("answer", "verdict"),
+    [
+        ("?", "not answered yet."),
+        (..., "not answered yet."),
+        ("a", "not yet. It allows negative means."),
+        (" (B) ", "right. It keeps the mean positive."),
+        ("c", 'the answer should be one of "a", "b".'),
+        (np.array([1, 2]), 'the answer should be one of "a", "b".'),
+    ],
+)
+def test_verdicts_on_a_quick_question(keys, capsys, answer, verdict):
+    glmlib.check("1.link", answer)
+    assert capsys.readouterr().out == f"Quick question: {verdict}\n"
+
+
 def test_a_wrong_key_is_named(keys):
     with pytest.raises(ValueError, match=r"marks 1\.3, 1\.4"):
         glmlib.check("1.9", 1)
@@ -92,7 +113,8 @@ def test_every_real_answer_key_is_well_formed(capsys):
         return capsys.readouterr().out.removeprefix(f"Exercise {key}: ").strip()
 
     for source in sorted(files("glmlib.exercises").glob("answers/*.toml")):
-        for key, entry in tomllib.loads(source.read_text(encoding="utf-8")).items():
+        exercises, _ = chapter_keys(source.stem)  # a notebook rule checks the rest
+        for key, entry in exercises.items():
             assert entry["hint"].strip(), key
             assert set(entry) <= {"value", "within", "hint", "mistakes"}, key
             value = entry["value"]

@@ -58,10 +58,12 @@ def add_boxes(app: Sphinx, doctree: nodes.document) -> None:
         for section in doctree.findall(nodes.section)
         if "exercise" in section["classes"]
     }
-    if path.suffix != ".ipynb" or not exercises:
+    if path.suffix != ".ipynb":
         return
     for keys in (files("glmlib.exercises") / "answers").iterdir():
         app.env.note_dependency(str(keys))
+    if not exercises:
+        return
     # The answer cells are tagged remove-cell, so they never reach the doctree.
     for cell in nbformat.read(path, as_version=4).cells:
         if "remove-cell" not in cell.metadata.get("tags", []):
@@ -80,3 +82,4 @@ def register(app: Sphinx) -> None:
     app.add_node(answer_box, html=(visit_box, None))
     app.connect("doctree-read", add_boxes, priority=450)  # after the solutions fold
     app.add_js_file("answers.js", loading_method="defer")
+    app.add_js_file("questions.js", loading_method="defer")

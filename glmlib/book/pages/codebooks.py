@@ -5,32 +5,30 @@ from sphinx.application import Sphinx
 
 import glmlib
 
-from ...datasets import file_name
+from ...datasets import escape_markdown, file_name
 from .generated import fill_marker
 
 
 def index_table() -> str:
     lines = ["| Data set | Question | Rows |", "|:--|:--|--:|"]
     for name, entry in glmlib.catalog().iterrows():
-        question = " ".join(entry["question"].split()).replace("|", r"\|")
+        question = escape_markdown(" ".join(entry["question"].split()))
         lines.append(f"| [`{name}`](#{name}) | {question} | {entry['rows']:,} |")
     return "\n".join(lines)
 
 
-def codebook_section(name: str) -> str:
-    return "\n\n".join(
-        [
+def data_appendix(downloads: bool = True) -> str:
+    blocks = [index_table()]
+    for name in glmlib.catalog().index:
+        blocks += [
             f"## {name}",
-            glmlib.codebook(name).to_markdown(),
+            glmlib.codebook(name).to_markdown().strip(),
             f'```python\n{name} = glmlib.load("{name}")\n```',
-            f"{{download}}`Download {file_name(name)} </data/{file_name(name)}>`",
         ]
-    )
-
-
-def data_appendix() -> str:
-    sections = map(codebook_section, glmlib.catalog().index)
-    return "\n\n".join([index_table(), *sections])
+        if downloads:
+            file = file_name(name)
+            blocks.append(f"{{download}}`Download {file} </data/{file}>`")
+    return "\n\n".join(blocks)
 
 
 def keep_underscores(app: Sphinx, doctree: nodes.document) -> None:

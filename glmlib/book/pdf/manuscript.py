@@ -12,7 +12,10 @@ from sphinx_external_toc.parsing import parse_toc_yaml
 
 from ..templating import TEMPLATES
 
-SCREEN_ONLY = "script, .headerlink, .answer-box, .toctree-wrapper, .hide > summary"
+SCREEN_ONLY = (
+    "script, .headerlink, .answer-box, .toctree-wrapper, .hide > summary, "
+    ".quick-question :is(input, .marking), .quick-answers > summary"
+)
 # The themes lay out a screen, and their own rules for print would fight with ours.
 THEME_STYLES = ("/styles/", "/mystnb", "/copybutton")
 

@@ -10,16 +10,21 @@ import nbformat
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
+from ...notebooks.captions import CAPTION
+from ...notebooks.first_reading import LAST_SECTIONS
+from ...notebooks.lab import read_as_written
+from ...notebooks.questions import QUOTATION
+
 PARSER = MarkdownIt("js-default").use(dollarmath_plugin)
-LAST_SECTIONS = ("Further reading", "Exercises")
 LOCAL_LINK = re.compile(
-    r"(?<!!)\[([^\[\]]+)\]\((?!https?:)[^()\s]*(?:\.ipynb|\.md|#)[^()\s]*\)"
+    r"(?<!!)\[([^\[\]]+)\]\((?!https?:)[^()\s]*(?:\.ipynb|\.md|#)"
+    r"(?:[^()\s]|\([^()\s]*\))*\)"
 )
 
 
 @dataclass
 class Block:
-    """A heading, paragraph, equation, list, table, quotation, figure or code cell."""
+    """A heading, paragraph, equation, figure, caption, quick question or the like."""
 
     kind: str
     text: str = ""
@@ -29,7 +34,7 @@ class Block:
 def read_blocks(path: Path) -> Iterator[Block]:
     """Give the blocks of a notebook, up to its further reading and exercises."""
     try:
-        cells = nbformat.read(path, as_version=4).cells
+        cells = read_as_written(path).cells
     except (ValueError, AttributeError, nbformat.ValidationError) as error:
         raise ValueError(f"{path} is not a notebook: {error}") from None
     for cell in cells:
@@ -56,6 +61,10 @@ def _markdown_blocks(source: str) -> Iterator[Block]:
         text = "\n".join(lines[slice(*token.map)]).strip()
         if token.type == "heading_open":
             yield Block(token.tag, text.lstrip("# "))
+        elif QUOTATION.match(text):
+            yield Block("question", text)
+        elif CAPTION.match(text):
+            yield Block("caption", text)
         elif token.type == "blockquote_open":
             yield Block("quote", re.sub(r"(?m)^> ?", "", text))
         elif token.type.endswith("list_open"):

@@ -7,6 +7,10 @@ from pathlib import Path
 
 import yaml
 
+from ...exercises.choices import choice_verdict
+from ...exercises.feedback import answer_key
+from ...notebooks.captions import CAPTION
+from ...notebooks.questions import read_question
 from .blocks import Block, read_blocks
 from .layout import LINE_LENGTH, LINES, Passage, bullet, height, slide, slides
 from .sentences import definitions, ending, opening, sentences
@@ -50,7 +54,8 @@ class Lecture:
             if heading.kind == "h2" and heading.text in topics:
                 deck.append(f"# {heading.text}")
             if heading.text == "Summary":
-                deck += _in_full("Summary", " ".join(block.text for block in body))
+                told = [block.text for block in body if block.kind != "question"]
+                deck += _in_full("Summary", " ".join(told))
             else:
                 deck += self._section(heading.text, body)
         self.markdown = "\n\n".join(deck) + "\n"
@@ -81,9 +86,15 @@ class Lecture:
         yield from slides(title, waiting)
 
     def _alone(self, title: str, block: Block, later: list[Block]) -> list[str]:
-        """Give the slides of a figure, a table, a pitfall or the report."""
+        """Give the slides of a figure, a table, a question or a box."""
         notes = later[0].text if later and later[0].kind == "paragraph" else ""
+        if block.kind == "question":
+            return _quick_question(block.text)
         if block.kind == "figure":
+            if later and (caption := CAPTION.match(later[0].text)):
+                title = f"{title}: Figure {caption[1]}"
+                told = [x.text for x in later[1:2] if x.kind == "paragraph"]
+                notes = "\n\n".join([later[0].text, *told])
             return [slide(title, self._figure(block), notes)]
         if block.kind == "table":
             head, rule, *rows = block.text.split("\n")
@@ -102,8 +113,26 @@ class Lecture:
         digest = hashlib.sha256(block.picture).hexdigest()[:6]
         name = f"{self.folder}/{len(self.pictures) + 1:02}-{digest}.png"
         self.pictures[name] = block.picture
-        caption = re.sub(r"([\[\]$*_<\\^~@])", r"\\\1", " ".join(block.text.split()))
-        return f"![{caption}]({name})"
+        return f"![{_as_markdown(block.text)}]({name})"
+
+
+def _as_markdown(text: str) -> str:
+    return re.sub(r"([\[\]$*_<\\^~@])", r"\\\1", " ".join(text.split()))
+
+
+def _quick_question(quotation: str) -> list[str]:
+    """Show the choices, and keep the verdicts for the speaker's notes."""
+    question = read_question(quotation)
+    entry = answer_key(question.label)
+    # The backslash keeps pandoc from reading "(a)" as the start of another list.
+    choices = [
+        Passage(
+            bullet(rf"\({letter}) {text}"),
+            rf"\({letter}) {_as_markdown(choice_verdict(entry, letter))}",
+        )
+        for letter, text in question.choices.items()
+    ]
+    return slides("Quick question", [Passage(question.asks), *choices])
 
 
 def _in_full(title: str, text: str) -> list[str]:

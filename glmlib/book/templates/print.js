@@ -17,7 +17,7 @@ async function fitToPage() {
     else item.style.zoom = scale * 0.98;
   }
   // Only a short block is kept whole, since a long one would leave a gap before it.
-  const short = [...document.querySelectorAll("pre, table, .callout")].filter(
+  const short = [...document.querySelectorAll("pre, table, .callout, .quick-question")].filter(
     (block) => block.offsetHeight < 260,
   );
   for (const block of short) block.style.breakInside = "avoid";
