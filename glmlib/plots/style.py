@@ -7,6 +7,7 @@ from io import BytesIO
 from typing import Any
 
 import matplotlib.pyplot as plt
+import numpy as np
 from matplotlib import rc_params_from_file
 from matplotlib.axes import Axes
 from matplotlib.colors import to_hex
@@ -22,6 +23,7 @@ GUIDE: dict[str, Any] = {
 
 SHARPNESS = 1.5  # stored pixels for each displayed one
 _STYLE_SHEET = files("glmlib.plots") / "book.mplstyle"
+_EXACT_COLOURS = 64  # of a palette's 256; the rest go where the error is greatest
 _MARKERS = "o^sDvPX"
 _LINE_STYLES = ("-", "--", "-.", ":")
 
@@ -74,10 +76,35 @@ def point_look(count: int) -> dict[str, float]:
 def palette_png(full: bytes) -> tuple[bytes, dict[str, int]]:
     """Store with a palette: a third of the bytes, which pays for a sharper picture."""
     image, compact = Image.open(BytesIO(full)).convert("RGB"), BytesIO()
-    image.quantize(method=Image.Quantize.MAXCOVERAGE).save(
-        compact, "png", optimize=True
-    )
+    _with_palette(image).save(compact, "png", optimize=True)
     return compact.getvalue(), {"width": round(image.width / SHARPNESS)}
+
+
+def _with_palette(image: Image.Image) -> Image.Image:
+    """Keep the colours of lines and areas exactly, and round only the rare blends.
+
+    Pillow's own methods round common colours too, which can turn pale blue to green.
+    """
+    packed = np.asarray(image.convert("RGBX")).view(np.uint32).ravel()
+    distinct, positions, counts = np.unique(
+        packed, return_inverse=True, return_counts=True
+    )
+    colours = distinct.view(np.uint8).reshape(-1, 4)[:, :3].astype(np.int32)
+    commonest = np.argsort(-counts, kind="stable")[:_EXACT_COLOURS]
+    weights = np.sqrt(counts)
+    errors = np.full(len(colours), np.inf)
+    nearest = np.zeros(len(colours), dtype=np.uint8)
+    palette = []
+    for slot in range(min(256, len(colours))):
+        worst_served = np.argmax(errors * weights)
+        colour = colours[commonest[slot] if slot < len(commonest) else worst_served]
+        distances = np.square(colours - colour).sum(axis=1)
+        nearest[distances < errors] = slot
+        errors = np.minimum(errors, distances)
+        palette += colour.tolist()
+    indexed = Image.frombytes("P", image.size, nearest[positions].tobytes())
+    indexed.putpalette(palette)
+    return indexed
 
 
 def _compact_png(figure: Figure) -> tuple[bytes, dict[str, int]]:
