@@ -15,8 +15,8 @@ from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
 from ..exercises.answer_rules import is_right
-from ..models.outcomes import family_name
-from ..models.problems import fit_problems
+from ..models.kinds import is_covered
+from ..models.readers import read
 from .assignment import Assignment, Key
 from .homework import EXAMPLE, Homework
 from .master import Master
@@ -80,8 +80,8 @@ def _run(cells: list[str], namespace: dict[str, Any]) -> Iterator[str]:
             )
             return
     for name, fit in namespace.items():
-        if isinstance(fit, ResultsWrapper) and family_name(fit.model):
-            yield from (f"{name}: {problem}" for problem in fit_problems(fit))
+        if isinstance(fit, ResultsWrapper) and is_covered(fit.model):
+            yield from (f"{name}: {problem}" for problem in read(fit).problems())
 
 
 def _unanswerable(

@@ -16,32 +16,46 @@ def parameter_names(posterior: Any) -> list[str]:
 
 
 def posterior_problems(posterior: Any, names: list[str]) -> Iterator[str]:
-    """Describe what is wrong with the draws of the named variables."""
+    """Put into plain words what ArviZ finds wrong with the named variables' draws."""
     import arviz_stats  # slow to import, and only Bayesian fits need it
+    import xarray as xr
 
-    draws = posterior["posterior"].to_dataset()[names]
-    draws = draws[[name for name in names if np.ptp(draws[name].values) > 0] or names]
-    if draws.sizes["chain"] > 1:
-        with np.errstate(divide="ignore", invalid="ignore"):  # an entry may be fixed
-            r_hats = arviz_stats.rhat(draws).max().to_pandas()
-        if not r_hats.max() <= LARGEST_R_HAT:
-            yield (
-                f"The chains disagree: R-hat is {r_hats.max():.3f} for "
-                f"{r_hats.fillna(np.inf).idxmax()}, and should be at most "
-                f"{LARGEST_R_HAT}. Rescale the predictors, tighten the priors or "
-                "raise tune."
-            )
-    bulk = arviz_stats.ess(draws, method="bulk").min().to_pandas()
-    tail = arviz_stats.ess(draws, method="tail", prob=(0.05, 0.95)).min().to_pandas()
-    sizes = np.minimum(bulk, tail).fillna(0)
-    if sizes.min() < SMALLEST_EFFECTIVE_SIZE:
+    draws = posterior["posterior"].to_dataset()[names].astype(float)
+    if broken := [name for name in names if not np.isfinite(draws[name]).all()]:
+        yield (
+            f"Some draws of {', '.join(broken)} are not numbers. Check how it is "
+            "computed."
+        )
+        # ArviZ would pass such a variable, whatever its other draws did.
+        draws = draws.where(np.isfinite(draws))
+        draws = draws.fillna(draws.median(["chain", "draw"])).fillna(0)
+    groups = {"posterior": draws}
+    if "diverging" in (statistics := posterior.children.get("sample_stats", {})):
+        groups["sample_stats"] = statistics.to_dataset()[["diverging"]]
+    with np.errstate(divide="ignore", invalid="ignore"):  # an entry may be fixed
+        _, found = arviz_stats.diagnose(
+            xr.DataTree.from_dict(groups),
+            rhat_max=LARGEST_R_HAT,
+            ess_min_ratio=SMALLEST_EFFECTIVE_SIZE
+            / (draws.sizes["chain"] * draws.sizes["draw"]),
+            show_diagnostics=False,
+            return_diagnostics=True,
+        )
+    if found["rhat"]["bad_params"]:
+        r_hats = found["rhat"]["rhat_values"].max().to_pandas()
+        yield (
+            f"The chains disagree: R-hat is {r_hats.max():.3f} for {r_hats.idxmax()}, "
+            f"and should be at most {LARGEST_R_HAT}. Rescale the predictors, tighten "
+            "the priors or raise tune."
+        )
+    if found["ess"]["bad_params"]:
+        sizes = found["ess"]["ess_values"].min().to_pandas()
         yield (
             f"Too few effective draws: {sizes.min():.0f} for {sizes.idxmin()}, where "
             f"at least {SMALLEST_EFFECTIVE_SIZE} are needed. Rescale the predictors "
             "or raise draws."
         )
-    statistics = posterior.children.get("sample_stats", {})
-    if "diverging" in statistics and (count := int(statistics["diverging"].sum())):
+    if count := found.get("divergent", {}).get("n_divergent"):
         yield (
             f"{count} of the draws diverged, so part of the posterior may have been "
             "missed. Try target_accept=0.95, tighter priors or another link."

@@ -5,17 +5,16 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import statsmodels.api as sm
-from scipy import stats
-from statsmodels.tools.numdiff import approx_hess
 
 from .convergence import parameter_names, posterior_problems
-from .outcomes import Fit, require_fit
-from .problems import fit_problems
+from .links import Link, require_ratio_link
+from .readers import Fit, is_posterior, read_checked, require_result
+from .tables import RECORD, posterior_table
+from .uncertainty import require_level
 from .warning import warn_of
 
 # What Bambi calls the parameters that describe spread or shape rather than the mean.
-_AUXILIARY_NAMES = ("sigma", "alpha", "nu", "kappa", "psi", "lam")
+_AUXILIARY_NAMES = ("sigma", "alpha", "nu", "kappa", "psi", "lam", "threshold")
 
 
 def coefficients(
@@ -23,26 +22,31 @@ def coefficients(
     exponentiate: bool = False,
     level: float = 0.95,
     terms: Sequence[str] | None = None,
+    *,
+    posterior: Any = None,
 ) -> pd.DataFrame:
     """Tabulate a model's coefficients with their uncertainty.
 
-    For a statsmodels fit the table holds the estimates, standard errors and confidence
-    intervals. For a posterior it holds the medians, standard deviations and
-    equal-tailed credible intervals. The standard errors of a zero-inflated Poisson fit
-    are recomputed, because those that statsmodels reports are too small.
+    For a fit the table holds the estimates, standard errors and confidence intervals.
+    For a posterior it holds the medians, standard deviations and equal-tailed credible
+    intervals. Where statsmodels' standard errors are inexact, as for zero-inflated and
+    ordinal fits, they are recomputed. An ordinal fit's cut points are given as they
+    are, and not as the log gaps that its ``summary`` shows.
 
     Parameters
     ----------
-    fit : statsmodels result or posterior
+    fit : statsmodels result, glmm fit, posterior or bambi.Model
         A posterior is what `sample` or Bambi's ``fit`` returns.
     exponentiate : bool
         Report exp(coefficient): odds ratios under a logit link, ratios of means under
-        a log link. The standard error is then on the ratio's scale too. Parameters
-        that are not coefficients, such as ``sigma`` or ``alpha``, are left out.
+        a log link. A ratio's interval is not symmetric, so there is then no standard
+        error. Parameters that are not coefficients, such as ``alpha``, are left out.
     level : float
         The level of the intervals, between 0 and 1.
     terms : list of str, optional
         The rows to keep, in this order.
+    posterior : xarray.DataTree, optional
+        Needed if `fit` is a Bambi model.
 
     Returns
     -------
@@ -53,117 +57,81 @@ def coefficients(
     Warns
     -----
     ModelWarning
-        Of separation, a singular design, a fit that did not converge, or a response
-        for which statsmodels chose the event.
+        Of separation, a singular design, a fit that is not at its maximum, a response
+        that the family does not allow, or one for which statsmodels chose the event.
+
+    Raises
+    ------
+    ValueError
+        If `exponentiate` is asked of a link that gives no ratios, such as the probit.
     """
     require_level(level)
-    if "posterior" in getattr(fit, "children", {}):
-        return _posterior_table(fit, exponentiate, level, terms)
-    require_fit(fit)
-    return _fit_table(fit, exponentiate, level, terms)
-
-
-def require_level(level: float) -> None:
-    """Refuse a level given as a percentage, or otherwise out of range."""
-    if not 0 < level < 1:
-        raise ValueError(f"level must be between 0 and 1, such as 0.95, not {level}.")
-
-
-def _fit_table(
-    fit: Fit, exponentiate: bool, level: float, terms: Sequence[str] | None
-) -> pd.DataFrame:
-    if np.ndim(fit.params) != 1:
-        raise ValueError(
-            f"{type(fit.model).__name__} has several sets of coefficients. "
-            "Use its summary() method."
-        )
-    warn_of(fit_problems(fit))
-    errors, limits = fit.bse, fit.conf_int(alpha=1 - level)
-    if type(fit.model) is sm.ZeroInflatedPoisson:
-        errors = _zero_inflated_errors(fit)
-        estimates = np.asarray(fit.params)
-        limits = np.transpose(stats.norm(estimates, errors).interval(level))
-    table = pd.DataFrame(
-        np.column_stack([fit.params, errors, limits]),
-        index=getattr(fit.params, "index", fit.model.exog_names),
-        columns=["estimate", "std_error", "lower", "upper"],
-    )
-    # A mixed model's other entries look like variances, but are ratios of variances.
-    table = table.iloc[: getattr(fit.model, "k_fe", None)]
+    if is_posterior(fit) and posterior is None:
+        table = _posterior_alone(fit, exponentiate, level, terms is not None)
+    elif hasattr(fit, "params") and not _is_covered(fit):
+        table = _as_statsmodels_reports(fit, exponentiate, level)
+    else:
+        table = read_checked(fit, posterior).table(level, exponentiate)
     if exponentiate:
-        table = _coefficients_only(table, fit.model)
-        with np.errstate(over="ignore"):  # separation, reported above
-            ratios = np.exp(table[["estimate", "lower", "upper"]])
-        table = table.assign(**ratios, std_error=table.std_error * ratios.estimate)
-    return _choose(table, terms)
-
-
-def _zero_inflated_errors(fit: Fit) -> np.ndarray:
-    """Restore the terms that statsmodels' Hessian omits, which link the two parts."""
-    estimates = np.asarray(fit.params)
-    covariance = np.linalg.inv(-approx_hess(estimates, fit.model.loglike))
-    if fit.cov_type != "nonrobust":  # swap the sandwich's bread
-        swap = covariance @ fit.model.hessian(estimates)
-        covariance = swap @ np.asarray(fit.cov_params()) @ swap.T
-    return np.sqrt(np.diag(covariance))
-
-
-def _coefficients_only(table: pd.DataFrame, model: Any) -> pd.DataFrame:
-    if isinstance(model, sm.HurdleCountModel):  # two whole models, end to end
-        return table.drop(index=["zm_alpha", "alpha"], errors="ignore")
-    # statsmodels puts dispersion parameters and cut points last.
-    return table.iloc[: getattr(model, "k_inflate", 0) + model.exog.shape[1]]
-
-
-def _posterior_table(
-    posterior: Any, exponentiate: bool, level: float, terms: Sequence[str] | None
-) -> pd.DataFrame:
-    group = posterior["posterior"]
-    names = parameter_names(posterior)
-    warn_of(posterior_problems(posterior, names))
-    if exponentiate and terms is None:
-        if group.attrs.get("modeling_interface") != "bambi":
-            raise ValueError(
-                "This posterior is not from Bambi, so its coefficients cannot be told "
-                "from its other parameters. Name them with terms=[...]."
-            )
-        names = [name for name in names if not _is_auxiliary(name, group[name])]
-
-    rows = {}
-    for name in names:
-        variable = group[name].transpose(..., "chain", "draw")
-        labels = [variable[dimension].values for dimension in variable.dims[:-2]]
-        for position in np.ndindex(variable.shape[:-2]):
-            parts = [str(axis[i]) for axis, i in zip(labels, position, strict=True)]
-            label = f"{name}[{', '.join(parts)}]" if parts else name
-            rows[label] = variable.values[position].ravel()
-    draws = _choose(pd.DataFrame(rows).T, terms)
-    if exponentiate:
-        draws = np.exp(draws)
-    return pd.DataFrame(
-        {
-            "estimate": draws.median(axis=1),
-            "std_error": draws.std(axis=1),
-            "lower": draws.quantile((1 - level) / 2, axis=1),
-            "upper": draws.quantile((1 + level) / 2, axis=1),
-        }
-    )
-
-
-def _is_auxiliary(name: str, draws: Any) -> bool:
-    group_spread = "|" in name and name.endswith("_sigma")
-    cut_points = name == "threshold" and draws.ndim > 2
-    return (
-        group_spread
-        or cut_points
-        or (name in _AUXILIARY_NAMES and bool(draws.min() > 0))
-    )
-
-
-def _choose(table: pd.DataFrame, terms: Sequence[str] | None) -> pd.DataFrame:
+        with np.errstate(over="ignore"):  # separation, which has been reported
+            table = np.exp(table.drop(columns="std_error"))
     if terms is None:
         return table
     wanted = [terms] if isinstance(terms, str) else list(terms)
     if unknown := [term for term in wanted if term not in table.index]:
         raise ValueError(f"No term {unknown[0]!r}. The terms are {list(table.index)}.")
     return table.loc[wanted]
+
+
+def _is_covered(fit: Fit) -> bool:
+    from .kinds import (
+        is_covered,
+    )  # imports statsmodels, which a posterior does not need
+
+    require_result(fit)
+    return is_covered(fit.model)
+
+
+def _as_statsmodels_reports(fit: Fit, ratios: bool, level: float) -> pd.DataFrame:
+    """Pass on the numbers of a model that glmlib does not know."""
+    model, report = fit.model, getattr(fit, "mle_retvals", None) or {}
+    if not getattr(fit, "converged", report.get("converged", True)):
+        warn_of(["The fit did not converge, so these are not the estimates."])
+    table = pd.DataFrame(
+        np.column_stack([fit.params, fit.bse, fit.conf_int(alpha=1 - level)]),
+        index=getattr(fit.params, "index", model.exog_names),
+        columns=["estimate", "std_error", "lower", "upper"],
+    )
+    if not ratios:
+        return table
+    if hasattr(model, "family"):
+        link = Link.from_statsmodels(model.family.link)
+        require_ratio_link(link.name, str(model.endog_names))
+    return table.iloc[: getattr(model, "k_inflate", 0) + model.exog.shape[1]]
+
+
+def _posterior_alone(
+    posterior: Any, ratios: bool, level: float, named: bool
+) -> pd.DataFrame:
+    names = parameter_names(posterior)
+    warn_of(posterior_problems(posterior, names))
+    record = posterior.attrs.get(RECORD) if ratios else None
+    table = posterior_table(posterior, level, record)
+    if not ratios or record or named:
+        return table
+    if posterior["posterior"].attrs.get("modeling_interface") != "bambi":
+        raise ValueError(
+            "This posterior is not from Bambi, so its coefficients cannot be told from "
+            "its other parameters. Name them with terms=[...]."
+        )
+    others = [
+        n for n in names if n in _AUXILIARY_NAMES or ("|" in n and n.endswith("_sigma"))
+    ]
+    warn_of(
+        [
+            "This posterior does not record its model, so the link is taken on trust"
+            + f", and {', '.join(others)} left out by name" * bool(others)
+            + ". Give the model too, as in coefficients(model, posterior=posterior)."
+        ]
+    )
+    return table[~table.index.str.replace(r"\[.*", "", regex=True).isin(others)]

@@ -10,13 +10,14 @@ from scipy import stats
 from statsmodels.nonparametric.smoothers_lowess import lowess
 from statsmodels.stats.proportion import proportion_confint
 
-from ..models.diagnostics import Seed, quantile_residuals
-from ..models.outcomes import DISCRETE_FAMILIES, Fit, outcomes
-from ..models.problems import checked_outcomes
+from ..models.laws import Array, Law
+from ..models.readers import Fit
+from ..models.readers.base import column_of
+from ..models.residuals import Seed, observations, read_outcomes, residuals_of
 from .style import GUIDE, as_text, axes_or_new, point_look
-from .surfaces import fitted_rows
 
-_LARGEST_ROOTOGRAM_COUNT = 1000
+_MOST_BARS = 101
+_MOST_ROWS_EXPECTED = 20_000  # enough to add up the expected frequencies
 
 
 def plot_residuals(
@@ -26,6 +27,8 @@ def plot_residuals(
     kind: Literal["scatter", "qq"] = "scatter",
     seed: Seed = 0,
     ax: Axes | None = None,
+    posterior: Any = None,
+    data: pd.DataFrame | None = None,
 ) -> Axes:
     """Draw a fit's quantile residuals, which look standard normal if it is right.
 
@@ -33,7 +36,7 @@ def plot_residuals(
 
     Parameters
     ----------
-    fit : statsmodels result
+    fit : statsmodels result, glmm fit or bambi.Model
         Any fit that `quantile_residuals` accepts.
     x : str, optional
         A column of the data for the horizontal axis, whether or not it is in the
@@ -43,6 +46,10 @@ def plot_residuals(
     seed : int, numpy.random.Generator or None
         Seeds the residuals of a discrete response.
     ax : matplotlib.axes.Axes, optional
+    posterior : xarray.DataTree, optional
+        Needed with a Bambi model.
+    data : pandas.DataFrame, optional
+        Needed with a glmm fit and `x`: the data that it was fitted to.
 
     Returns
     -------
@@ -50,7 +57,8 @@ def plot_residuals(
     """
     if kind not in ("scatter", "qq"):
         raise ValueError(f'kind must be "scatter" or "qq", not {kind!r}.')
-    residuals = quantile_residuals(fit, seed).to_numpy()
+    reading = read_outcomes(fit, posterior, data)
+    residuals = residuals_of(reading, seed).to_numpy()
     look: dict[str, Any] = point_look(len(residuals))
     if kind == "qq":
         expected, ordered = stats.probplot(residuals, fit=False)
@@ -60,14 +68,13 @@ def plot_residuals(
         ax.set(xlabel="Standard normal quantile", ylabel="Quantile residual")
         return ax
 
-    rows = outcomes(fit)
-    if x is None:
-        across = pd.Series(rows.mean / rows.trials)
-    elif x in (data := fitted_rows(fit)):
-        across = data[x]
+    if x is not None:
+        across = column_of(reading.frame, x)
+    elif reading.categories:  # the mean position among the grades
+        across = pd.Series(reading.law().mean @ np.arange(len(reading.categories)))
     else:
-        raise ValueError(f"No column {x!r}. The data have {list(data.columns)}.")
-    across = across.iloc[rows.rows()]
+        across = pd.Series(reading.law().mean / reading.observed.size)
+    across = across.iloc[reading.observed.rows()]
     ax = axes_or_new(ax)
     if pd.api.types.is_numeric_dtype(across):
         values = across.to_numpy(dtype=float, na_value=np.nan)
@@ -87,7 +94,11 @@ def plot_residuals(
 
 
 def plot_rootogram(
-    fit: Fit, *, max_count: int | None = None, ax: Axes | None = None
+    fit: Fit,
+    *,
+    max_count: int | None = None,
+    ax: Axes | None = None,
+    posterior: Any = None,
 ) -> Axes:
     """Draw how often each count occurs against how often a fit expects it.
 
@@ -97,44 +108,71 @@ def plot_rootogram(
 
     Parameters
     ----------
-    fit : statsmodels result
-        A Poisson, negative binomial or binomial fit.
+    fit : statsmodels result, glmm fit or bambi.Model
+        A model of counts, or of successes in trials.
     max_count : int, optional
-        The largest count to draw, at most 1,000. By default, the 99th percentile.
+        The largest count to draw. By default, the 99th percentile. Above 100, each bar
+        stands for a range of counts.
     ax : matplotlib.axes.Axes, optional
+    posterior : xarray.DataTree, optional
+        Needed with a Bambi model.
 
     Returns
     -------
     matplotlib.axes.Axes
     """
-    rows = checked_outcomes(fit)
-    if rows.family not in DISCRETE_FAMILIES:
-        raise ValueError(f"A rootogram needs counts, and this is a {rows.family} fit.")
-    law, observed = rows.distribution(), np.round(rows.observed[rows.rows()])
+    reading = read_outcomes(fit, posterior)
+    if reading.family.values not in ("counts", "trials"):
+        raise ValueError(
+            f"A rootogram needs counts, and this is a {reading.family.name} fit."
+        )
+    return draw_rootogram(
+        *observations(reading, reading.observed.rows()), max_count, ax
+    )
+
+
+def draw_rootogram(
+    law: Law, observed: Array, max_count: int | None, ax: Axes | None
+) -> Axes:
     if max_count is None:
         max_count = int(np.quantile(observed, 0.99, method="higher"))
-    if not 0 <= max_count <= _LARGEST_ROOTOGRAM_COUNT:
-        raise ValueError(
-            f"A rootogram draws counts from 0 to at most {_LARGEST_ROOTOGRAM_COUNT}, "
-            f"not {max_count}. Set max_count, or use plot_residuals."
-        )
-    counts = np.arange(max_count + 1)
-    expected = np.sqrt([law.pmf(count).sum() for count in counts])
-    found = np.sqrt([np.sum(observed == count) for count in counts])
+    if max_count < 0:
+        raise ValueError(f"max_count must be 0 or more, not {max_count}.")
+    width = 1 if max_count < _MOST_BARS else -(-(max_count + 1) // 40)
+    edges = np.arange(0, max_count + width + 1, width)
+    found = np.sqrt(np.histogram(observed, edges - 0.5)[0])
+    some = np.argsort(law.mean)[:: -(-len(observed) // _MOST_ROWS_EXPECTED)]
+    law, ones = law.take(some), np.ones(len(some))
+    if width == 1:
+        shares = np.array([law.mass(count * ones).mean() for count in edges[:-1]])
+    else:
+        shares = np.diff([law.tails(edge * ones)[0].mean() for edge in edges])
+    counts, expected = (
+        edges[:-1] + (width - 1) / 2,
+        np.sqrt(np.abs(shares) * len(observed)),
+    )
 
     ax = axes_or_new(ax)
     ax.use_sticky_edges = False
-    ax.bar(counts, found, bottom=expected - found, color="0.75", label="observed")
+    ax.bar(counts, found, 0.8 * width, expected - found, color="0.75", label="observed")
     ax.plot(counts, expected, "o-", color="C1", markersize=3.5, label="expected")
     ax.axhline(0, color="black", linewidth=0.9)
     ax.xaxis.set_major_locator(ticker.MaxNLocator(integer=True))
-    ax.set(xlabel="Count", ylabel="Square root of frequency")
+    ax.set(
+        xlabel="Count" + f", in bins of {width:,}" * (width > 1),
+        ylabel="Square root of frequency",
+    )
     ax.legend()
     return ax
 
 
 def plot_calibration(
-    observed: Any, predicted: Any = None, *, bins: int = 10, ax: Axes | None = None
+    observed: Any,
+    predicted: Any = None,
+    *,
+    bins: int = 10,
+    ax: Axes | None = None,
+    posterior: Any = None,
 ) -> Axes:
     """Draw how often the event happened against the probability that it was given.
 
@@ -143,19 +181,21 @@ def plot_calibration(
 
     Parameters
     ----------
-    observed : statsmodels result or array-like
+    observed : fitted model or array-like
         A binomial fit, or 0/1 outcomes, such as those of held-out rows.
     predicted : array-like, optional
         With outcomes, the probability of each, in the same order.
     bins : int
         The number of bins. Rows with equal probabilities share one.
     ax : matplotlib.axes.Axes, optional
+    posterior : xarray.DataTree, optional
+        Needed with a Bambi model.
 
     Returns
     -------
     matplotlib.axes.Axes
     """
-    table = _events_and_trials(observed, predicted)
+    table = _events_and_trials(observed, predicted, posterior)
     if bins < 1:
         raise ValueError(f"bins must be at least 1, not {bins}.")
     ranks = (table.expected / table.trials).round(12).rank(method="min") - 1
@@ -171,17 +211,18 @@ def plot_calibration(
     return ax
 
 
-def _events_and_trials(observed: Any, predicted: Any) -> pd.DataFrame:
+def _events_and_trials(observed: Any, predicted: Any, posterior: Any) -> pd.DataFrame:
     if predicted is None:
-        rows = checked_outcomes(observed)
-        if rows.family != "binomial":
+        reading = read_outcomes(observed, posterior)
+        if reading.family.values != "trials":
             raise ValueError(
-                f"Calibration needs a binomial fit, not a {rows.family} one."
+                f"Calibration needs a binomial fit, not a {reading.family.name} one."
             )
+        rows = reading.observed
         columns = {
-            "events": rows.observed,
-            "expected": rows.mean,
-            "trials": rows.trials,
+            "events": rows.values,
+            "expected": reading.moments().mean,
+            "trials": rows.size,
         }
         return pd.DataFrame(columns).mul(rows.copies, axis=0)[rows.copies > 0]
     labelled = isinstance(observed, pd.Series) and isinstance(predicted, pd.Series)

@@ -1,18 +1,25 @@
 """Draw a fitted model over its data."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 
-from ..models.outcomes import Fit
+from ..models.formulas import levels_of
+from ..models.laws import Array
+from ..models.readers import Fit, Reading, read, read_checked
+from ..models.surfaces import Band, Surface
 from .style import as_text, axes_or_new, point_look, series_look
-from .surfaces import Surface, fit_surface, posterior_surface
+from .words import note_under
 
 type Scale = Literal["response", "link"]
 
 _MOST_GROUPS = 12
+_MOST_LEVELS = 60
+_MOST_POINTS = 50_000  # more would only take longer to paint the same picture
 
 
 def plot_fit(
@@ -27,24 +34,29 @@ def plot_fit(
     level: float = 0.95,
     points: bool = True,
     ax: Axes | None = None,
+    posterior: Any = None,
+    data: pd.DataFrame | None = None,
 ) -> Axes:
     """Draw a fit's mean along one predictor, with a confidence band and the data.
 
     A binomial response is shown as a proportion. If the model has an exposure or a log
-    offset, both the data and the curve are shown as rates.
+    offset, both the data and the curve are shown as rates. A categorical response gets
+    a curve for each category, and a model with group effects the curve of a group whose
+    effects are 0. A note under the figure says where the other predictors are held.
 
     Parameters
     ----------
-    fit : statsmodels result
+    fit : statsmodels result, glmm fit or bambi.Model
         Fitted with a formula. Write any transformation of `x` in the formula: a
         separate column that holds its square would be held fixed.
     x : str
-        The numeric column for the horizontal axis.
+        The column for the horizontal axis. A factor gets an interval for each level.
     by : str, optional
         A column with at most 12 values, each of which gets its own curve.
     at : dict, optional
         Values for the other predictors. Those not named are held at their median or
-        their most common category.
+        their most common category. If it names a category, or one of a column's few
+        values, only the rows that have it are drawn.
     limits : (float, float), optional
         The range of `x` to draw. By default, that of the data.
     scale : {"response", "link"}
@@ -56,12 +68,16 @@ def plot_fit(
     points : bool
         Whether to draw the data.
     ax : matplotlib.axes.Axes, optional
+    posterior : xarray.DataTree, optional
+        Needed with a Bambi model. The band is then a credible one.
+    data : pandas.DataFrame, optional
+        Needed with a glmm fit: the data that it was fitted to.
 
     Returns
     -------
     matplotlib.axes.Axes
     """
-    surface = fit_surface(fit, level)
+    surface = Surface(read_checked(fit, posterior, data), level)
     return _draw_curves(surface, x, by, at, limits, scale, per, points, 0, ax)
 
 
@@ -88,7 +104,7 @@ def plot_posterior_curves(
     posterior : xarray.DataTree
         What `sample` returned for the model. It is not changed.
     x : str
-        The numeric column for the horizontal axis.
+        The column for the horizontal axis.
     curves : int
         How many draws to show. With 0, a 95% credible band is drawn instead.
     by, at, limits, scale, per, points, ax
@@ -98,99 +114,34 @@ def plot_posterior_curves(
     -------
     matplotlib.axes.Axes
     """
-    surface = posterior_surface(model, posterior, 0.95)
+    surface = Surface(read(model, posterior), 0.95)
     return _draw_curves(surface, x, by, at, limits, scale, per, points, curves, ax)
 
 
-def plot_decision_boundary(
-    fit: Any,
-    x: str,
-    y: str | None = None,
-    *,
-    posterior: Any = None,
-    threshold: float = 0.5,
-    at: Mapping[str, Any] | None = None,
-    classes: tuple[str, str] | None = None,
-    level: float = 0.95,
-    ax: Axes | None = None,
-) -> Axes:
-    """Draw where a model's probability equals a threshold, with its uncertainty.
+def note_held(
+    ax: Axes, reading: Reading, held: Mapping[str, Any], matched: list[str]
+) -> None:
+    """Say whose curve this is, and whose points."""
+    shown = {
+        name: f"{value:,.6g}" if isinstance(value, float) else value
+        for name, value in held.items()
+        if name not in [*reading.exposures, *reading.groupings]
+    }
+    parts = [f"{name} = {value}" for name, value in shown.items()]
+    parts += ["group effects = 0"] * reading.has_groups
+    if parts:
+        points = f" Points: rows with that {' and '.join(matched)}." * bool(matched)
+        note_under(ax, f"Held at {', '.join(parts)}.{points}")
 
-    The shaded region is where the interval for the probability contains the threshold.
 
-    Parameters
-    ----------
-    fit : statsmodels result or bambi.Model
-        A model of a 0/1 response, written as a formula.
-    x, y : str
-        The numeric columns for the axes. Without `y`, the probability is drawn.
-    posterior : xarray.DataTree, optional
-        Needed with a Bambi model.
-    threshold : float
-        The probability at which the predicted class changes.
-    at : dict, optional
-        Values for the other predictors, as in `plot_fit`.
-    classes : (str, str), optional
-        Names for the outcomes 0 and 1 in the legend.
-    level : float
-        The level of the confidence or credible region.
-    ax : matplotlib.axes.Axes, optional
+@dataclass(frozen=True)
+class _Series:
+    """One curve, and the points that go with it."""
 
-    Returns
-    -------
-    matplotlib.axes.Axes
-    """
-    if posterior is None and not hasattr(fit, "response_term"):
-        surface, kind = fit_surface(fit, level), "confidence"
-    else:
-        surface, kind = posterior_surface(fit, posterior, level), "credible"
-    if not (surface.is_probability and np.isin(surface.observed, (0, 1)).all()):
-        raise ValueError(
-            "A decision boundary needs a binomial model of a 0/1 response."
-        )
-    if not 0 < threshold < 1:
-        raise ValueError(f"threshold must be between 0 and 1, not {threshold}.")
-
-    # With one predictor the vertical axis is the probability, and a dummy in the grid.
-    across, up = np.meshgrid(
-        surface.span(x, None, 400 if y is None else 70),
-        [-0.05, 1.05] if y is None else surface.span(y, None, 70),
-    )
-    varying = {x: across.ravel()} | ({} if y is None else {y: up.ravel()})
-    band = surface.band(surface.grid(varying, at or {}))
-    cut = float(surface.link(np.array([threshold]))[0])
-    estimate = band.estimate.reshape(across.shape)
-    doubt = np.minimum(cut - band.lower, band.upper - cut).reshape(across.shape)
-
-    ax = axes_or_new(ax)
-    heights = surface.observed if y is None else surface.data[y].to_numpy()
-    names = classes or [f"{as_text(surface.response)} = {value}" for value in (0, 1)]
-    look: dict[str, Any] = point_look(len(heights))
-    for outcome, name in enumerate(names):
-        rows = surface.observed == outcome
-        colour, marker, _ = series_look(outcome)
-        where = surface.data[x][rows], heights[rows]
-        ax.scatter(*where, color=colour, marker=marker, label=name, **look)
-    if y is None:
-        ax.plot(across[0], surface.inverse_link(estimate[0]), color="C2")
-    boundary_label = f"probability {threshold:g}"
-    if estimate.min() < cut < estimate.max():
-        ax.contour(across, up, estimate, [cut], colors="black", linestyles="solid")
-    else:
-        boundary_label += " (out of view)"
-    ax.plot([], [], color="black", label=boundary_label)
-    if doubt.max() > 0:
-        ax.contourf(across, up, doubt, [0, np.inf], colors="0.85", zorder=0)
-        ax.fill([], [], color="0.85", label=f"{level:.0%} {kind} region")
-    ax.use_sticky_edges = False
-    ax.autoscale_view()
-    ax.set_xlabel(as_text(x))
-    ax.set_ylabel(f"Probability of {names[1]}" if y is None else as_text(y))
-    legend = ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
-    marker_keys: list[Any] = legend.legend_handles[:2]
-    for key in marker_keys:  # thousands of points are too faint to serve as a key
-        key.set(alpha=1, sizes=[30])
-    return ax
+    label: str | None
+    band: Band
+    across: Array
+    heights: Array
 
 
 def _draw_curves(
@@ -209,54 +160,146 @@ def _draw_curves(
         raise ValueError(f'scale must be "response" or "link", not {scale!r}.')
     if per != 1 and not (surface.is_rate and per > 0):
         raise ValueError("per= needs a positive number and a model with an exposure.")
-    along = surface.span(x, limits, 200)
-    groups = [] if by is None else surface.predictor(by).drop_duplicates().sort_values()
-    if len(groups) > _MOST_GROUPS:
-        raise ValueError(
-            f"{by!r} has {len(groups)} values; the limit is {_MOST_GROUPS}."
-        )
+    reading = surface.reading
+    across, is_factor = reading.predictor(x), reading.is_factor(x)
+    along = (
+        _levels(reading, x, _MOST_LEVELS) if is_factor else surface.span(x, limits, 200)
+    )
+    across = pd.Index(along).get_indexer(across) if is_factor else across.to_numpy()
+    held = surface.held([x] if by is None else [x, by], at or {})
+    rows, matched = surface.matching(at or {})
+    if reading.categories:
+        if by is not None:
+            raise ValueError(f"Each category has its own curve. Use at= for each {by}.")
+        series = _categories(surface, surface.band({x: along}, held), across, rows)
+    else:
+        series = []
+        for group in [None] if by is None else _levels(reading, by, _MOST_GROUPS):
+            fixed = {} if by is None else {by: group}
+            own = rows & surface.matching(fixed)[0]
+            band = surface.band({x: along}, held | fixed)
+            label = None if by is None else as_text(group)
+            series.append(
+                _Series(label, band, across[own], surface.observed[own] * per)
+            )
 
-    def shown(linear_predictor: np.ndarray) -> np.ndarray:
-        shifted = linear_predictor + np.log(per)
-        return shifted if scale == "link" else surface.inverse_link(shifted)
-
-    heights = surface.observed * per
-    visible = np.ones(len(heights), dtype=bool)
-    if scale == "link":
-        with np.errstate(all="ignore"):
-            # statsmodels' links clip at the edges, so the edges are found by hand.
-            if abs(surface.inverse_link(np.array([-1e9]))[0]) < 1e-6:
-                visible = (heights > 0) & ~(surface.is_probability & (heights == 1))
-            heights = surface.link(heights)
+    def shown(linear: Array) -> Array:
+        shifted = linear + np.log(per)
+        return shifted if scale == "link" else surface.scale.invert(shifted)
 
     ax = axes_or_new(ax)
-    look: dict[str, Any] = point_look(len(heights))
-    for position, group in enumerate([None] if by is None else groups):
+    count = sum(len(each.across) for each in series)
+    for position, each in enumerate(series):
         colour, marker, dashes = series_look(position)
-        fixed = dict(at or {}) | ({} if by is None else {by: group})
-        band = surface.band(surface.grid({x: along}, fixed))
+        band, width = each.band, 0.7 / len(series)
+        shift = (position - (len(series) - 1) / 2) * width * is_factor
         if points:
-            rows = visible if by is None else visible & (surface.data[by] == group)
-            where = surface.data[x][np.asarray(rows)], heights[np.asarray(rows)]
-            point_colour = "0.35" if by is None else colour
-            ax.scatter(*where, color=point_colour, marker=marker, zorder=2, **look)
+            where, heights = _points(surface, each, scale, count)
+            jitter = (
+                np.random.default_rng(0).uniform(-0.3, 0.3, len(where))
+                * width
+                * is_factor
+            )
+            look: dict[str, Any] = point_look(count)
+            if is_factor:
+                look["alpha"] /= 2  # the intervals are drawn on top of them
+            point_colour = "0.35" if each.label is None else colour
+            ax.scatter(
+                where + shift + jitter,
+                heights,
+                color=point_colour,
+                marker=marker,
+                zorder=2,
+                **look,
+            )
+        edges = shown(band.lower), shown(band.upper)
+        if is_factor:
+            places = np.arange(len(along)) + shift
+            ax.vlines(places, *edges, color=colour, linewidth=2.4, zorder=3)
+            ax.plot(
+                places,
+                shown(band.estimate),
+                marker,
+                color=colour,
+                ms=8,
+                mec="white",
+                label=each.label,
+                zorder=4,
+            )
+            continue
         if curves > 0 and band.draws is not None:
             some = band.draws[:: max(len(band.draws) // curves, 1)][:curves]
             ax.plot(along, shown(some).T, color=colour, alpha=0.15, lw=0.8, zorder=1)
         else:
-            edges = shown(band.lower), shown(band.upper)
             ax.fill_between(along, *edges, color=colour, alpha=0.2, linewidth=0)
-        label = None if by is None else as_text(group)
-        ax.plot(along, shown(band.estimate), color=colour, ls=dashes, label=label)
+        ax.plot(along, shown(band.estimate), color=colour, ls=dashes, label=each.label)
 
-    quantity = as_text(surface.response)
-    if surface.is_rate:
-        quantity += " per unit" if per == 1 else f" per {per:,g} units"
-        quantity += " of exposure"
-    elif surface.is_probability:
-        quantity = f"Probability of {quantity}"
+    if is_factor:
+        ax.set_xticks(
+            range(len(along)), list(map(as_text, along)), rotation=90 * (len(along) > 8)
+        )
     ax.set_xlabel(as_text(x))
-    ax.set_ylabel(quantity + (" (link scale)" if scale == "link" else ""))
-    if by is not None:
-        ax.legend(title=as_text(by))
+    ax.set_ylabel(_quantity(surface, per) + " (link scale)" * (scale == "link"))
+    if series[0].label is not None:
+        ax.legend(title=as_text(by or reading.response))
+    note_held(ax, reading, held, matched if points else [])
     return ax
+
+
+def _levels(reading: Reading, name: str, most: int) -> list[Any]:
+    if len(levels := levels_of(reading.predictor(name))) > most:
+        raise ValueError(f"{name!r} has {len(levels)} values; the limit is {most}.")
+    return levels
+
+
+def _categories(
+    surface: Surface, band: Band, across: Array, rows: Array
+) -> list[_Series]:
+    """Give each category its curve, and its share of the rows in a few bins."""
+    across, codes = pd.Series(across[rows]), surface.reading.observed.values[rows]
+    bins = (
+        across
+        if across.nunique() <= _MOST_GROUPS
+        else pd.qcut(across, 6, duplicates="drop")
+    )
+    return [
+        _Series(
+            as_text(name),
+            Band(
+                *(
+                    None if each is None else each[..., code]
+                    for each in vars(band).values()
+                )
+            ),
+            across.groupby(bins, observed=True).mean().to_numpy(),
+            pd.Series(codes == code).groupby(bins, observed=True).mean().to_numpy(),
+        )
+        for code, name in enumerate(surface.reading.categories or [])
+    ]
+
+
+def _points(
+    surface: Surface, series: _Series, scale: Scale, count: int
+) -> tuple[Array, Array]:
+    some = slice(None, None, -(-max(count, 1) // _MOST_POINTS))
+    across, heights = series.across[some], series.heights[some]
+    if scale == "response":
+        return across, heights
+    # The links clip at the edges, so the points with no finite value are found by hand.
+    if surface.scale.never_reaches_zero:
+        finite = (heights > 0) & ~(
+            surface.reading.family.is_probability & (heights == 1)
+        )
+        across, heights = across[finite], heights[finite]
+    with np.errstate(all="ignore"):
+        return across, surface.scale.apply(heights)
+
+
+def _quantity(surface: Surface, per: float) -> str:
+    reading = surface.reading
+    if reading.categories:
+        return "Probability"
+    name = as_text(reading.response)
+    if surface.is_rate:
+        return f"{name} per {'unit' if per == 1 else f'{per:,g} units'} of exposure"
+    return f"Probability of {name}" if reading.family.values == "trials" else name

@@ -1,15 +1,18 @@
 """Draw coefficients as points with intervals."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from matplotlib import ticker
 from matplotlib.axes import Axes
 
+from ..models.readers import is_posterior
 from ..models.summaries import coefficients
+from ..models.warning import warn_of
 from .style import GUIDE, as_text, axes_or_new, series_look
+from .words import as_percentage
 
 
 def plot_coefficients(
@@ -24,7 +27,7 @@ def plot_coefficients(
 
     Parameters
     ----------
-    fits : statsmodels result, posterior, or dict of them
+    fits : statsmodels result, glmm fit, posterior, or dict of them
         The keys of a dict become the legend.
     terms : list of str, optional
         The terms to draw, as either library spells them. By default, those that every
@@ -38,12 +41,18 @@ def plot_coefficients(
     Returns
     -------
     matplotlib.axes.Axes
+
+    Warns
+    -----
+    ModelWarning
+        If the fits are not to the same rows, as when one has dropped missing values.
     """
     labelled = fits if isinstance(fits, dict) else {None: fits}
     tables: Mapping[Any, Any] = {
         label: coefficients(fit, exponentiate, level).rename(index=_common_spelling)
         for label, fit in labelled.items()
     }
+    warn_of(_different_rows(labelled))
     known = list(dict.fromkeys(t for table in tables.values() for t in table.index))
     if terms is None:
         shared = [t for t in known if all(t in each.index for each in tables.values())]
@@ -65,12 +74,36 @@ def plot_coefficients(
     ax.set_yticks(range(len(rows)), list(map(as_text, rows)))
     ax.set_ylim(len(rows) - 0.5, -0.5)
     quantity = "Ratio" if exponentiate else "Coefficient"
-    ax.set_xlabel(f"{quantity}, with {level:.0%} interval")
+    ax.set_xlabel(f"{quantity}, with {as_percentage(level)} interval")
     if exponentiate:
         _use_plain_log_axis(ax)
     if isinstance(fits, dict):
         ax.legend()
     return ax
+
+
+def _different_rows(fits: Mapping[Any, Any]) -> Iterator[str]:
+    counts, labels = {}, []
+    for name, fit in fits.items():
+        if not is_posterior(fit):
+            counts[name] = len(fit.model.endog) if hasattr(fit, "model") else fit.nobs
+            if hasattr(fit, "model") and fit.model.data.row_labels is not None:
+                labels.append(fit.model.data.row_labels.sort_values())
+        elif "observed_data" in fit.children:
+            counts[name] = max(
+                len(each)
+                for each in fit["observed_data"].data_vars.values()
+                if each.ndim
+            )
+    if len(set(counts.values())) > 1 or not all(
+        each.equals(labels[0]) for each in labels
+    ):
+        listed = ", ".join(f"{count:,} for {name}" for name, count in counts.items())
+        yield (
+            f"These fits are to different rows ({listed}), so their estimates can "
+            "differ for that reason alone. If that was not meant, drop incomplete "
+            "rows first."
+        )
 
 
 def _common_spelling(name: object) -> str:

@@ -10,8 +10,10 @@ import pymc as pm
 import xarray as xr
 
 from ..models.convergence import parameter_names, posterior_problems
+from ..models.tables import RECORD, record_of
 from ..models.warning import warn_of
 from .nuts import can_run_nuts, run_nuts
+from .slips import has_text_response, priors_of, refuse_silent_slips
 
 SEED = 1972  # the year of Nelder and Wedderburn's paper
 SETTINGS: dict[str, Any] = {
@@ -55,11 +57,12 @@ def sample(model: bmb.Model | pm.Model, **overrides: Any) -> xr.DataTree:
     ------
     ValueError
         For slips that Bambi accepts in silence: ``sd=`` for ``sigma=`` in a prior, a
-        fractional count, a response outside the family's range, or an event that never
-        occurs in a text response.
+        fractional count, a response outside the family's range, an event that never
+        occurs in a text response, grades with no stated order, or a predictor with the
+        name of one of the family's parameters.
     """
     if isinstance(model, bmb.Model):
-        _refuse_silent_slips(model)
+        refuse_silent_slips(model)
         _log_chosen_event(model)
         if not model.built:
             model.build()
@@ -80,6 +83,8 @@ def sample(model: bmb.Model | pm.Model, **overrides: Any) -> xr.DataTree:
         if isinstance(model, pm.Model):
             free = [variable.name for variable in model.free_RVs]
             names = [name for name in free if name in posterior["posterior"]]
+        else:
+            posterior.attrs[RECORD] = record_of(model)
         warn_of(posterior_problems(posterior, names))
     return posterior
 
@@ -92,7 +97,7 @@ def _fit_bambi(model: bmb.Model, settings: dict[str, Any]) -> xr.DataTree:
     for each in graph.deterministics:
         if each.name in model.family.likelihood.params:
             unwanted.append(each.name)
-    nested = not all(_is_simple(prior) for _, prior in _priors(model))
+    nested = not all(_is_simple(prior) for _, prior in priors_of(model))
     posterior = run_nuts(graph, unwanted, maybe_hierarchical=nested, **settings)
     draws = posterior["posterior"].to_dataset()
     for parameter in model.conditional_parameters.values():
@@ -140,48 +145,10 @@ def _fit_in_full(model: bmb.Model | pm.Model, settings: dict[str, Any]) -> xr.Da
 def _log_chosen_event(model: bmb.Model) -> None:
     response = model.response_term
     event_is_named = "[" in model.formula.main.partition("~")[0]
-    if _has_text_response(model) and not event_is_named:
+    if has_text_response(model) and not event_is_named:
         logging.getLogger("bambi").info(
             "Modeling the probability that %s==%s", response.name, response.success
         )
-
-
-def _has_text_response(model: bmb.Model) -> bool:
-    return isinstance(model.response_term.success, str)
-
-
-def _refuse_silent_slips(model: bmb.Model) -> None:
-    response, family = model.response_term, model.family.name
-    if family.endswith(("poisson", "binomial")) and np.any(response.data % 1):
-        raise ValueError(
-            f"The response {response.name} is not a whole number in every row, and "
-            "Bambi would cut off the fractions. Model the counts, with an offset if "
-            "you want a rate."
-        )
-    # Such a response has no density, or an infinite one, and the chains never move.
-    upper = {"gamma": np.inf, "wald": np.inf, "beta": 1}.get(family)
-    if upper and np.any((response.data <= 0) | (response.data >= upper)):
-        raise ValueError(
-            f"The response {response.name} is outside the range of the {family} "
-            f"family. Every value must be above 0{' and below 1' * (upper == 1)}."
-        )
-    if family == "bernoulli" and _has_text_response(model) and not response.data.any():
-        raise ValueError(
-            f"The response {response.name} is never {response.success!r}. Check the "
-            "spelling of the event."
-        )
-    for name, prior in _priors(model):
-        if _uses_sd(prior):
-            raise ValueError(
-                f"The prior for {name} has sd=, which PyMC ignores. Write sigma=."
-            )
-
-
-def _priors(model: bmb.Model) -> list[tuple[str, Any]]:
-    owners = list(model.marginal_parameters.items())
-    for parameter in model.conditional_parameters.values():
-        owners.extend(parameter.terms.items())
-    return [(name, owner.prior) for name, owner in owners]
 
 
 def _is_simple(prior: Any) -> bool:
@@ -189,9 +156,3 @@ def _is_simple(prior: Any) -> bool:
     if isinstance(prior, bmb.Prior):
         return not any(isinstance(each, bmb.Prior) for each in prior.args.values())
     return not isinstance(prior, dict)
-
-
-def _uses_sd(prior: Any) -> bool:
-    return isinstance(prior, bmb.Prior) and (
-        "sd" in prior.args or any(map(_uses_sd, prior.args.values()))
-    )

@@ -32,14 +32,18 @@ def drawn(ax):
 
 ANY_FIT = {
     "coefficients": lambda fit: glmlib.coefficients(fit).to_numpy(),
-    "dispersion": glmlib.dispersion,
     "simulate": lambda fit: glmlib.simulate(fit, 3),
     "quantile_residuals": lambda fit: glmlib.quantile_residuals(fit).to_numpy(),
     "plot_residuals": lambda fit: drawn(glmlib.plot_residuals(fit)),
     "plot_rootogram": lambda fit: drawn(glmlib.plot_rootogram(fit)),
     "plot_coefficients": lambda fit: drawn(glmlib.plot_coefficients(fit)),
 }
+COUNTS = {"dispersion": glmlib.dispersion}
 BY_NAME = {
+    "predictions": lambda fit: glmlib.average_predictions(fit, {"x": [0, 1]}, "band"),
+    "comparisons": lambda fit: glmlib.average_comparisons(fit, "band"),
+    "slopes": lambda fit: glmlib.average_slopes(fit, "x"),
+    "diagnose": lambda fit: glmlib.diagnose(fit).verdict == "ok",
     "plot_fit": lambda fit: drawn(glmlib.plot_fit(fit, "x", by="band")),
     "residuals by band": lambda fit: drawn(glmlib.plot_residuals(fit, "band")),
 }
@@ -86,7 +90,7 @@ def assert_same(functions, fit, clean_fit):
 def test_untidy_data_give_the_clean_result(kind):
     data = UNTIDY[kind]()
     assert_same(EVERY, logistic(data), logistic(CLEAN))
-    assert_same(ANY_FIT | BY_NAME, rates(data), rates(CLEAN))
+    assert_same(ANY_FIT | COUNTS | BY_NAME, rates(data), rates(CLEAN))
 
 
 def test_a_subset_is_the_filtered_data():
@@ -100,7 +104,7 @@ def test_an_offset_is_an_exposure():
     model = smf.glm(
         "events ~ x + z + band", data, family=family, offset=np.log(data.time)
     )
-    assert_same(ANY_FIT | BY_NAME, model.fit(), rates(CLEAN))
+    assert_same(ANY_FIT | COUNTS | BY_NAME, model.fit(), rates(CLEAN))
 
 
 def test_frequency_weights_are_repeated_rows():
@@ -137,7 +141,7 @@ def test_odd_column_names():
 
 
 @pytest.mark.parametrize("coding", [{0: False, 1: True}, {0: "no", 1: "yes"}])
-@pytest.mark.parametrize("name", [name for name in EVERY if name != "dispersion"])
+@pytest.mark.parametrize("name", [name for name in EVERY if name != "diagnose"])
 def test_an_event_that_statsmodels_chose_is_named(coding, name):
     fit = logistic(CLEAN.assign(event=CLEAN.event.map(coding)))
     with pytest.warns(glmlib.ModelWarning, match=f"event is {coding[0]}"):
@@ -155,7 +159,6 @@ def without_data():
     [
         (lambda: logistic(CLEAN).model, r"Call its .fit\(\)"),
         (lambda: logistic(CLEAN).model.fit_regularized(alpha=0.1), "penalised"),
-        (lambda: smf.mnlogit("copies ~ x", CLEAN).fit(disp=0), "MNLogit"),
         (lambda: bmb.Model("x ~ z", CLEAN), "glmlib.sample|and then its posterior"),
         (without_data, "data were removed"),
     ],
@@ -184,5 +187,5 @@ def test_a_posterior_of_untidy_data():
     np.testing.assert_allclose(ax.collections[0].get_offsets(), CLEAN[["x", "event"]])
     drawn(glmlib.plot_posterior_curves(model, posterior, "x", by="band"))
     drawn(glmlib.plot_coefficients({"Bayes": posterior, "ML": logistic(CLEAN)}))
-    with pytest.raises(TypeError, match="ArviZ"):
+    with pytest.raises(TypeError, match="Bambi model first"):
         glmlib.dispersion(posterior)

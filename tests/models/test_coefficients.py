@@ -49,6 +49,12 @@ def ordered():
     return OrderedModel(health, people[["age"]], distr="logit").fit(method="bfgs")
 
 
+def inflated():
+    rng = np.random.default_rng(0)
+    visits = rng.negative_binomial(3, 0.3, 500) * rng.binomial(1, 0.7, 500)
+    return pd.DataFrame({"visits": visits, "age": rng.normal(size=500)})
+
+
 def quietly(make):
     with warnings.catch_warnings(action="ignore"):
         return make()
@@ -140,7 +146,7 @@ def test_a_faulty_fit_warns_at_the_callers_line(name):
     make, cause = FAULTY[name]
     fit = quietly(make)
     with pytest.warns(glmlib.ModelWarning) as caught:
-        glmlib.coefficients(fit, exponentiate=True)
+        glmlib.coefficients(fit)
     assert pd.Series([str(each.message) for each in caught]).str.contains(cause).any()
     assert {each.filename for each in caught} == {__file__}
 
@@ -149,13 +155,16 @@ def test_a_faulty_fit_warns_at_the_callers_line(name):
 def test_a_healthy_fit_does_not_warn(name):
     fit = quietly(HEALTHY[name])
     expected = getattr(fit, "fe_params", fit.params)
+    if name == "ordered":
+        cuts = fit.model.transform_threshold_params(fit.params.to_numpy())[1:-1]
+        expected = [fit.params["age"], *cuts]
     np.testing.assert_allclose(glmlib.coefficients(fit).estimate, expected)
 
 
 def test_a_rate_ratio_has_its_textbook_interval():
     fit = smf.poisson("y ~ g", counts([4, 6, 10, 20, 1, 1])).fit(disp=0)
     error = np.sqrt(1 / 10 + 1 / 30)
-    expected = [3, 3 * error, *(3 * np.exp(np.array([-1.96, 1.96]) * error))]
+    expected = [3, *(3 * np.exp(np.array([-1.96, 1.96]) * error))]
     row = glmlib.coefficients(fit, exponentiate=True).loc["g[T.b]"]
     np.testing.assert_allclose(row, expected, rtol=1e-4)
 
@@ -170,18 +179,23 @@ def test_a_rate_ratio_has_its_textbook_interval():
             ["Intercept", "female"],
         ),
         (ordered, ["age"]),
-        (HEALTHY["mixed"], ["Intercept", "sepal_width"]),
+        (
+            lambda: smf.mixedlm(
+                "np.log(sepal_length) ~ sepal_width", iris(), groups="species"
+            ).fit(),
+            ["Intercept", "sepal_width"],
+        ),
         (
             lambda: sm.ZeroInflatedNegativeBinomialP.from_formula(
-                "articles ~ mentor_articles", load("biochemists")
+                "visits ~ age", inflated()
             ).fit(method="nm", maxiter=2000),
-            ["inflate_const", "Intercept", "mentor_articles"],
+            ["inflate_const", "Intercept", "age"],
         ),
         (
             lambda: sm.HurdleCountModel.from_formula(
                 "articles ~ female", load("biochemists")
             ).fit(),
-            ["zm_const", "zm_x1", "const", "x1"],
+            ["zm_Intercept", "zm_female", "Intercept", "female"],
         ),
         (
             lambda: BetaModel.from_formula(
@@ -230,16 +244,18 @@ def test_posterior_table_matches_the_law_of_its_draws():
 
 
 def test_posterior_ratios_are_lognormal_and_leave_out_spread():
-    table = glmlib.coefficients(
-        posterior(threshold=NOISE[..., None]), exponentiate=True, level=0.8
-    )
+    with pytest.warns(glmlib.ModelWarning, match="sigma, alpha, threshold left out"):
+        table = glmlib.coefficients(
+            posterior(threshold=NOISE[..., None]), exponentiate=True, level=0.8
+        )
     law = stats.lognorm(0.5, scale=np.e)
     assert list(table.index) == ["x", "g[b]", "g[c]"]
-    expected = [law.median(), law.std(), *law.interval(0.8)]
+    expected = [law.median(), *law.interval(0.8)]
     np.testing.assert_allclose(table.loc["x"], expected, rtol=0.04)
 
 
 NOISE = np.random.default_rng(1).normal(size=(4, 2000))
+ONE_NAN = np.where(NOISE[0, 0] == NOISE, np.nan, NOISE)
 
 
 @pytest.mark.parametrize(
@@ -248,6 +264,9 @@ NOISE = np.random.default_rng(1).normal(size=(4, 2000))
         ({"x": NOISE + np.arange(4)[:, None]}, "chains disagree.* for x"),
         ({"x": NOISE[:, :40].repeat(50, axis=1)}, "Too few effective draws.* for x"),
         ({"diverging": 7}, "7 of the draws diverged"),
+        ({"x": ONE_NAN + np.arange(4)[:, None]}, "chains disagree.* for x"),
+        ({"x": ONE_NAN}, "draws of x are not numbers"),
+        ({"x": NOISE + np.arange(4)[:, None] > 1}, "chains disagree.* for x"),
     ],
 )
 def test_bad_draws_warn(changes, cause):

@@ -168,7 +168,7 @@ def test_coefficient_plot_draws_ratios_without_the_intercept(ax, wells):
     [
         ({"x": "size"}, "No column 'size'"),
         ({"x": "beds"}, "not a predictor"),
-        ({"x": "type"}, "not numeric"),
+        ({"x": "sqft", "at": {"sqft": 1}}, "varies here"),
         ({"x": "sqft", "by": "sqft"}, "the limit is 12"),
         ({"x": "sqft", "at": {"type": "castle"}}, "values of type"),
         ({"x": "sqft", "per": 10}, "exposure"),

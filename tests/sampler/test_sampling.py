@@ -161,7 +161,7 @@ def test_posterior_curves_are_rates_and_leave_the_posterior_alone(doctors, ax):
     np.testing.assert_allclose(median.get_ydata(), np.median(rates, axis=0), rtol=0.02)
     assert len(curves) == 5
     assert all(np.isclose(rates, c.get_ydata()).all(axis=1).any() for c in curves)
-    observed = model.data.eval("1000 * deaths / person_years")
+    observed = model.data.query("smoker == 1").eval("1000 * deaths / person_years")
     np.testing.assert_allclose(ax.collections[0].get_offsets()[:, 1], observed)
     assert posterior.identical(before)
 
@@ -224,7 +224,7 @@ def test_posterior_plots_name_what_they_lack(doctors, ax):
     with pytest.raises(TypeError, match="then its posterior"):
         glmlib.plot_decision_boundary(model, "decade", ax=ax)
     inflated = bmb.Model("deaths ~ decade", model.data, family="zero_inflated_poisson")
-    with pytest.raises(ValueError, match="zero_inflated_poisson family"):
+    with pytest.raises(ValueError, match="another model: it lacks psi"):
         glmlib.plot_posterior_curves(inflated, posterior, "decade", ax=ax)
 
 
@@ -259,8 +259,12 @@ def test_single_precision_gives_the_conjugate_answer():
 
 def test_impossible_data_are_refused():
     data = pd.DataFrame({"y": [1, -2, 3]})
-    with pytest.raises(ValueError, match="no probability at any starting point"):
+    with pytest.raises(ValueError, match="negative in some rows"):
         glmlib.sample(bmb.Model("y ~ 1", data, family="poisson"))
+    with pm.Model() as model:
+        pm.Poisson("y", pm.Exponential("mean", 1), observed=data.y)
+    with pytest.raises(ValueError, match="no probability at any starting point"):
+        glmlib.sample(model)
 
 
 def test_chains_start_near_a_posterior_that_is_far_from_zero():

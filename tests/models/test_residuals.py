@@ -90,7 +90,9 @@ def distance_from_normal(fit):
     return stats.kstest(glmlib.quantile_residuals(fit), "norm").statistic
 
 
-@pytest.mark.parametrize("fit_id", [name for name in FITS if "rand" not in name])
+@pytest.mark.parametrize(
+    "fit_id", [name for name in FITS if not name.startswith(("rand", "iris", "wells"))]
+)
 def test_dispersion_matches_r(fit_id):
     record = reference(fit_id)
     expected = record.get("pearson_dispersion") or record["dispersion"]
@@ -181,7 +183,7 @@ def test_frequency_weights_equal_repeated_rows(seed, law):
     grouped = smf.glm("y ~ x", data, family=family, freq_weights=data.n).fit()
     ungrouped = smf.glm("y ~ x", data.loc[data.index.repeat(data.n)], family=family)
     for measure in (
-        glmlib.dispersion,
+        *[glmlib.dispersion] * (law != "bernoulli"),
         glmlib.quantile_residuals,
         lambda fit: glmlib.simulate(fit, 2),
     ):
