@@ -227,9 +227,8 @@ def _poisson_version(model: Any) -> Any:
         }
     if hasattr(model, "model1") and model.model1.k_extra:
         settings["zerodist"] = "negbin"
-    simpler = _POISSON_OF.get(type(model), sm.Poisson)(
-        data.orig_endog, data.orig_exog, **settings
-    )
+    poisson: Any = _POISSON_OF.get(type(model), sm.Poisson)
+    simpler = poisson(data.orig_endog, data.orig_exog, **settings)
     for name in ("frame", "formula", "model_spec", "missing_row_idx"):
         if hasattr(data, name):
             setattr(simpler.data, name, getattr(data, name))

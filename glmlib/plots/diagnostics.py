@@ -36,8 +36,8 @@ def plot_diagnostics(
     A trend panel shows the mean residual in bins, with two standard errors to each
     side: most bars should cross zero. The spread panel should be level, the points of
     the distribution panel should follow the line, and the bars of the rootogram should
-    end near zero. In the influence panel, look for a row far above the rest. The model's
-    factors get no panel, and of more than eight trends the clearest are drawn.
+    end near zero. In the influence panel, look for a row far above the rest. The
+    model's factors get no panel, and of more than eight trends the clearest are drawn.
 
     Parameters
     ----------
