@@ -11,59 +11,72 @@ import base64
 import contextlib
 import io
 import os
+import random
 import tempfile
 import time
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
 import nbformat
 from nbformat import NotebookNode, v4
 from timing import ROOT, measure
 
 from glmlib.course import Homework, record
-from glmlib.course.assignment import Key
+from glmlib.course.assignment import Key, label_of
 from glmlib.course.handout import with_student
-from glmlib.course.keys import compute_keys
+from glmlib.course.keys import compute_keys, follow_slip
 from glmlib.course.master import Master, is_answer_cell, read_master
 
 COURSE = "benchmark"
 EXECUTED = 4  # submissions for each core
 
 
+def answers_of(master: Master, student_id: str, key: Key) -> dict[str, Any]:
+    """Of ten students, one makes a known slip and one gets two answers wrong."""
+    tenth, place = divmod(int(student_id), 10)
+    entries = key.answers
+    if place == 3 and key.slips:
+        slip = list(key.slips)[tenth % len(key.slips)]
+        entries = entries | follow_slip(master, student_id, slip, entries)
+    answers = {label: entry["value"] for label, entry in entries.items()}
+    if place == 7:
+        numbers = [q for q, value in answers.items() if isinstance(value, float)]
+        wrong = random.Random(tenth).sample(numbers, 2)
+        answers |= {label: 1.37 * answers[label] for label in wrong}
+    return answers
+
+
 def submission(master: Master, student_id: str, key: Key) -> NotebookNode:
     """Make a finished notebook, as bulky as the worked version, with its own record."""
-    assignment = master.assignment
-    cells = []
-    for part in master.pieces:
-        cell = nbformat.from_dict(with_student(part.cell, master, student_id))
-        if (
-            is_answer_cell(part)
-            or "bmb.Model(" in cell.source
-            or "expect(" in cell.source
-        ):
-            continue  # the comparison is on maximum likelihood alone
-        if cell.cell_type == "code":
-            cell.outputs = [o for o in cell.outputs if "[v1 " not in o.get("text", "")]
-            for data in (
-                o.data for o in cell.outputs if "image/png" in o.get("data", {})
-            ):
-                own = base64.b64decode(data["image/png"]) + student_id.encode()
-                data["image/png"] = base64.b64encode(own).decode()
-        cells.append(cell)
-    with contextlib.redirect_stdout(io.StringIO()) as printed:
-        homework = Homework(assignment.name, student_id, assignment.course)
-        stamp = record.stamp(assignment.course, assignment.name, student_id)
-        for digest in key.data:
-            record.write(f"Data {digest} drawn: rows", stamp)
-        for label, entry in key.answers.items():
-            word = isinstance(entry["value"], str)
-            homework.answer(label, entry["value"], [entry["value"]] if word else None)
-    output = v4.new_output("stream", text=printed.getvalue())
+    assignment, answers = master.assignment, answers_of(master, student_id, key)
     notebook = v4.new_notebook()
-    notebook.cells = [*cells, v4.new_code_cell("", outputs=[output])]
-    for number, cell in enumerate(notebook.cells):
+    for number, part in enumerate(master.pieces):
+        cell = nbformat.from_dict(with_student(part.cell, master, student_id))
+        if "bmb.Model(" in cell.source or "expect(" in cell.source:
+            continue  # the comparison is on maximum likelihood alone
         cell.id = str(number)
+        notebook.cells.append(cell)
+        if cell.cell_type != "code":
+            continue
+        cell.outputs = [o for o in cell.outputs if "[v1 " not in o.get("text", "")]
+        for data in (o.data for o in cell.outputs if "image/png" in o.get("data", {})):
+            own = base64.b64decode(data["image/png"]) + student_id.encode()
+            data["image/png"] = base64.b64encode(own).decode()
+        with contextlib.redirect_stdout(io.StringIO()) as printed:
+            if "Homework(" in cell.source:
+                homework = Homework(assignment.name, student_id, assignment.course)
+                for digest in key.data:
+                    stamp = assignment.stamp(student_id)
+                    record.write(f"Data {digest} drawn: rows", stamp)
+            elif is_answer_cell(part) and (label := label_of(part.task)):
+                value = answers[label]
+                cell.source = cell.source.replace("...", repr(value))
+                homework.answer(
+                    label, value, [value] if isinstance(value, str) else None
+                )
+        cell.outputs.append(v4.new_output("stream", text=printed.getvalue()))
     return notebook
 
 

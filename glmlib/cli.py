@@ -57,7 +57,15 @@ def _grade(options: Options) -> None:
 
     master = read_master(options.master, options.course)
     roster = read_roster(options.roster, options.id_column)
-    grade(master, options.submissions, roster, options.out, options.numbers_only)
+    choices = options.numbers_only, options.accept_master
+    grade(master, options.submissions, roster, options.out, *choices)
+
+
+def _gradebook(options: Options) -> None:
+    """Gather the grades of a course's assignments in one table."""
+    from .course.grading.course_gradebook import write_gradebook
+
+    write_gradebook(options.folders, options.out)
 
 
 def _pdf(options: Options) -> None:
@@ -121,6 +129,19 @@ def _parser() -> argparse.ArgumentParser:
         "--numbers-only",
         action="store_true",
         help="grade the marked questions alone, and leave out the written ones",
+    )
+    grade.add_argument(
+        "--accept-master",
+        action="store_true",
+        help="trust the master, though it differs from the handout or few get its key",
+    )
+
+    gradebook = command(_gradebook, "course")
+    gradebook.add_argument(
+        "folders", nargs="+", type=Path, metavar="DIR", help="an --out folder of grade"
+    )
+    gradebook.add_argument(
+        "--out", type=Path, default=Path("gradebook.csv"), metavar="FILE"
     )
 
     pdf = command(_pdf, "book")

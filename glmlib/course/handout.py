@@ -4,7 +4,8 @@ from itertools import groupby
 
 from nbformat import NotebookNode, v4
 
-from .master import START, Master, label_of
+from .assignment import label_of
+from .master import START, Master
 
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 WRITE_HERE = "*Write your answer here, in place of this line.*"
@@ -37,6 +38,7 @@ def with_student(cell: NotebookNode, master: Master, student_id: str) -> Noteboo
     lines = (
         f'student_id = "{student_id}"  # type your student id between the quotes\n'
         f'homework = Homework("{assignment.name}", student_id, "{assignment.course}")'
+        f"\n# Edition {assignment.edition} of this handout. Leave this line as it is."
     )
     source = START.sub(lines, cell.source) if cell.cell_type == "code" else cell.source
     return NotebookNode({**cell, "source": source})

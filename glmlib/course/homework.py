@@ -2,7 +2,9 @@
 
 import math
 import re
+import sys
 from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
 from typing import Any
 
 import numpy as np
@@ -53,7 +55,18 @@ class Homework:
         self._id = student_id.strip()
         self._stamp = record.stamp(course, assignment, student_id)
         self.faults: dict[str, str | None] = {}
+        self.slips: dict[str, list[str]] = {}  # each with the questions keyed before it
+        self.slip_made: str | None = None  # the grader sets this to follow a slip
+        self._assignment = assignment
         record.write(f'Homework {assignment} for id "{self._id}"', self._stamp)
+        # The caller's variables outlive this cell, and may hold another id's results.
+        self._needs_restart: bool = any(
+            isinstance(earlier, Homework)
+            and earlier._assignment == assignment
+            and (earlier._needs_restart or earlier._stamp != self._stamp)
+            for earlier in list(sys._getframe(1).f_globals.values())
+        )
+        self._ask_for_restart()
 
     def generator(self, purpose: str = "") -> np.random.RandomState:
         """Start this student's random numbers afresh, to simulate data.
@@ -127,14 +140,24 @@ class Homework:
         try:
             given = _well_formed(value, choices)
         except ValueError as fault:
-            self.faults[label] = str(fault)
+            # A blank, as in a cell left untouched, does not withdraw an answer.
+            if str(fault) != record.UNANSWERED or self.faults.get(label, True):
+                self.faults[label] = str(fault)
             record.write(f"Answer {label} not recorded: {fault}", self._stamp)
         else:
             self.faults[label] = None
             record.write(f"Answer {label} recorded: {record.show(given)}", self._stamp)
+            # Execution counts start again with each kernel, so cannot order answers.
+            if self._id != EXAMPLE:  # a master's outputs are the same at every run
+                now = f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S.%f}"
+                record.write(f"Time of {label}: {now} UTC", self._stamp, version=2)
+        self._ask_for_restart()
 
     def finish(self, marked: Sequence[str], written: Sequence[str] = ()) -> None:
         """Say what is still unanswered or malformed, and how to hand the work in."""
+        if self._needs_restart:
+            self._ask_for_restart()
+            return
         faults = {q: self.faults.get(q, "its answer cell has not run.") for q in marked}
         for label, fault in faults.items():
             if fault:
@@ -177,6 +200,53 @@ class Homework:
         self.keys[str(question).lower()] = entry
         print(f"Question {question}: {_rounded(entry['value'])}")
 
+    def slip[T](self, right: T, slips: Mapping[str, T]) -> T:
+        """State how a part of the model may go wrong. This belongs in a solution.
+
+        The grader runs the solutions again with each slip in place of ``right``. A
+        student whose answers follow from one loses only the first that it spoils.
+
+        Parameters
+        ----------
+        right : object
+            A formula, a family, a column or anything else that the model is built of.
+        slips : mapping
+            For each slip, its feedback and what it puts in place of ``right``.
+
+        Returns
+        -------
+        object
+            ``right``, unless the grader is following one of these slips.
+        """
+        for feedback in slips:
+            self.slips.setdefault(feedback, list(self.keys))
+        return slips.get(self.slip_made or "", right)
+
+    def formula(self, right: str, omissions: Sequence[str]) -> str:
+        """State a formula, and as slips the terms that may be left out of it.
+
+        Parameters
+        ----------
+        right : str
+            The formula, or its right-hand side alone.
+        omissions : sequence of str
+            Terms of the formula. Leaving out any one of them is a slip.
+
+        Returns
+        -------
+        str
+            ``right``, unless the grader is following one of these slips.
+        """
+        response, tilde, side = right.rpartition("~")
+        terms = [term.strip() for term in side.split("+")]
+        slips = {}
+        for omitted in omissions:
+            if omitted not in terms:
+                raise ValueError(f"{omitted!r} is not one of the terms {terms}.")
+            others = " + ".join(term for term in terms if term != omitted) or "1"
+            slips[f"Your model leaves out {omitted}."] = f"{response}{tilde} {others}"
+        return self.slip(right, slips)
+
     def require(self, condition: Any, what: str) -> None:
         """State what every student's sample must show. This belongs in a solution.
 
@@ -190,6 +260,10 @@ class Homework:
         if not condition:
             self.unmet.append(what)
             print(f"This sample does not show that {what}.")
+
+    def _ask_for_restart(self) -> None:
+        if self._needs_restart:
+            record.write(record.RESTART, self._stamp, version=2)
 
 
 def _well_formed(value: Any, choices: Sequence[str] | None) -> str | float:

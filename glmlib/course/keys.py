@@ -4,7 +4,8 @@ import contextlib
 import io
 import time
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import matplotlib
@@ -17,7 +18,7 @@ from tqdm import tqdm
 from ..exercises.answer_rules import is_right
 from ..models.kinds import is_covered
 from ..models.readers import read
-from .assignment import Assignment, Key
+from .assignment import Answers, Assignment, Key
 from .homework import EXAMPLE, Homework
 from .master import Master
 
@@ -31,31 +32,30 @@ SECONDS_WORTH_WORKERS = 10  # each worker must first import the libraries
 
 def compute_keys(master: Master, student_ids: Sequence[str]) -> dict[str, Key]:
     """Give the key for each id, having first made sure that the master works."""
+    with threadpool_limits(1):
+        seconds = _rehearse(master)
+    return for_each_student(partial(compute_key, master), student_ids, seconds, "Keys")
+
+
+def for_each_student[T](
+    work: Callable[[str], T], student_ids: Sequence[str], seconds_each: float, what: str
+) -> dict[str, T]:
+    """Do some work for each id, on every core if there is enough of it."""
+    seconds = seconds_each * len(student_ids)
     with threadpool_limits(1):  # threads only slow down fits of this size
-        seconds = _rehearse(master) * len(student_ids)
         workers = -1 if seconds > SECONDS_WORTH_WORKERS else 1
-        keys = Parallel(workers, return_as="generator")(
-            delayed(compute_key)(master, each) for each in student_ids
-        )
+        done = Parallel(workers, return_as="generator")(map(delayed(work), student_ids))
         quiet = True if seconds < 1 else None  # None: only on a terminal
-        bar = tqdm(keys, "Keys", len(student_ids), unit="student", disable=quiet)
+        bar = tqdm(done, what, len(student_ids), unit="student", disable=quiet)
         return dict(zip(student_ids, bar, strict=True))
 
 
 def compute_key(master: Master, student_id: str) -> Key:
     """Run the master's code, which is the instructor's own, on one student's data."""
-    matplotlib.use("agg")
     assignment = master.assignment
-    with (
-        contextlib.chdir(master.path.parent),
-        contextlib.redirect_stdout(io.StringIO()),
-        warnings.catch_warnings(record=True, action="always") as caught,
-    ):
-        homework = Homework(assignment.name, student_id, assignment.course)
-        namespace = {"__name__": "__main__", "homework": homework, "display": print}
+    with _student(master, student_id) as (homework, namespace, caught):
         problems = list(_run(master.key_code, namespace))
         problems += _unanswerable(assignment, homework, namespace)
-    plt.close("all")
     problems += [
         f"A fit warns: {each.message}"
         for each in caught
@@ -65,7 +65,43 @@ def compute_key(master: Master, student_id: str) -> Key:
     if not problems:
         unkeyed = [q.label for q in assignment.marked if q.label not in homework.keys]
         problems += [f"The solutions give no key to question {q}." for q in unkeyed]
-    return Key(homework.keys, homework.drawn, list(dict.fromkeys(problems)))
+    problems = list(dict.fromkeys(problems))
+    return Key(homework.keys, homework.drawn, problems, homework.slips)
+
+
+def follow_slip(
+    master: Master, student_id: str, slip: str, labels: Collection[str]
+) -> Answers:
+    """Give the answers that follow from a slip, as far as these questions."""
+    with _student(master, student_id) as (homework, namespace, _):
+        homework.slip_made = slip
+        for cell in master.key_code:
+            if homework.keys.keys() >= set(labels):
+                break
+            with contextlib.suppress(
+                Exception
+            ):  # a slip may leave a question no answer
+                exec(cell, namespace)
+    return homework.keys
+
+
+@contextlib.contextmanager
+def _student(
+    master: Master, student_id: str
+) -> Iterator[tuple[Homework, dict[str, Any], list[warnings.WarningMessage]]]:
+    """Stand in for one student's kernel: their homework, variables and warnings."""
+    matplotlib.use("agg")
+    with (
+        contextlib.chdir(master.path.parent),
+        contextlib.redirect_stdout(io.StringIO()),
+        warnings.catch_warnings(record=True, action="always") as caught,
+    ):
+        homework = Homework(
+            master.assignment.name, student_id, master.assignment.course
+        )
+        namespace = {"__name__": "__main__", "homework": homework, "display": print}
+        yield homework, namespace, caught
+    plt.close("all")
 
 
 def _run(cells: list[str], namespace: dict[str, Any]) -> Iterator[str]:

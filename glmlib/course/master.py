@@ -9,12 +9,10 @@ from pathlib import Path
 from ..notebooks.reading import read_notebook
 from ..notebooks.solutions import Piece, heading, pieces
 from . import record
-from .assignment import Assignment, Question
+from .assignment import POINTS, QUESTION, Assignment, Question, code_lines, label_of
 
-QUESTION = re.compile(r"Question (\d+[a-z]?)\b[:.]?\s*(.*)", re.IGNORECASE)
-POINTS = re.compile(r"(.*?)\s*\((\d+(?:\.\d+)?) (?:point|mark)s?\)", re.IGNORECASE)
 START = re.compile(r"""^homework = Homework\(["']([\w-]+)["']\).*$""", re.MULTILINE)
-STAFF_CALL = re.compile(r"\bhomework\.(key|require)\(")
+STAFF_CALL = re.compile(r"\bhomework\.(key|require|slip|formula)\(")
 SAMPLER = re.compile(r"\b(?:glmlib|pm|pymc)\.sample\(|\b(?:bmb|bambi)\.Model\(")
 
 
@@ -49,14 +47,8 @@ def read_master(path: Path, course_key: str) -> Master:
     titles = filter(None, (heading(part.cell) for part in parts))
     title = next((text for level, text in titles if level == 1), name)
     course = record.digest(course_key.strip().casefold())
-    assignment = Assignment(name, title, course, questions)
+    assignment = Assignment(name, title, course, questions, _given_code(parts))
     return Master(path, parts, assignment, key_code, data_files)
-
-
-def label_of(task: str | None) -> str | None:
-    """Give the number in a question's heading."""
-    match = QUESTION.match(task or "")
-    return match[1].lower() if match else None
 
 
 def is_answer_cell(piece: Piece) -> bool:
@@ -171,6 +163,12 @@ def _key_code(parts: list[Piece], questions: list[Question]) -> list[str]:
         )
     # Lines such as %matplotlib inline mean something only in a notebook.
     return [re.sub(r"(?m)^[%!].*", "", cell) for cell in cells if cell.strip()]
+
+
+def _given_code(parts: list[Piece]) -> list[str]:
+    """List what a student's data depend on: the handout's code outside questions."""
+    code = START.sub("", _code([part for part in parts if not part.task]))
+    return code_lines(re.sub(r"(?m)^(import |from |[%!]).*", "", code))
 
 
 def _data_files(parts: list[Piece], folder: Path) -> list[str]:

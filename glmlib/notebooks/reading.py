@@ -8,11 +8,17 @@ from nbformat import NotebookNode
 LARGEST_NOTEBOOK = 25_000_000  # bytes; one with thirty figures takes about 3 MB
 
 
-def read_notebook(file: IO[bytes]) -> NotebookNode:
-    """Parse a notebook, or raise a ValueError that says why not."""
+def read_limited(file: IO[bytes]) -> bytes:
+    """Give a file's bytes, or raise a ValueError if no notebook may be so large."""
     content = file.read(LARGEST_NOTEBOOK + 1)
     if len(content) > LARGEST_NOTEBOOK:
         raise ValueError(f"It is over the limit of {LARGEST_NOTEBOOK // 10**6} MB.")
+    return content
+
+
+def read_notebook(file: IO[bytes]) -> NotebookNode:
+    """Parse a notebook, or raise a ValueError that says why not."""
+    content = read_limited(file)
     if not content.strip():
         raise ValueError("The file is empty.")
     try:

@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import re
 
 import nbformat
 from nbformat import v4
@@ -48,6 +49,7 @@ CELLS = [
     ["ratio = ...\nhomework.answer(1, ratio)"],
     f"#### Solution\n\n{SECRET}",
     [
+        'data = homework.slip(data, {"Too few wards.": data[:100]})\n'
         f"right = {RIGHT['ratio']}  # {SECRET}\n"
         'homework.require(right < 0.9, "new wards are safer")\n'
         f'homework.key(1, right, mistakes={{"No exposure.": {NO_EXPOSURE}, '
@@ -105,15 +107,22 @@ def fill_in(notebook, student_id, prose="Because of the exposure.", **answers):
     return notebook
 
 
+class Kernel:
+    """Runs cells as a kernel would, without the wait for one."""
+
+    def __init__(self):
+        self.namespace, self.count = {}, 0
+
+    def run(self, *cells):
+        for cell in (cell for cell in cells if cell.cell_type == "code"):
+            with contextlib.redirect_stdout(io.StringIO()) as printed:
+                exec(cell.source, self.namespace)
+            cell.execution_count = self.count = self.count + 1
+            cell.outputs = [v4.new_output("stream", text=printed.getvalue())]
+
+
 def run(notebook):
-    """Run a notebook as a kernel would, without the wait for one."""
-    namespace = {}
-    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
-    for count, cell in enumerate(code, start=1):
-        with contextlib.redirect_stdout(io.StringIO()) as printed:
-            exec(cell.source, namespace)
-        cell.execution_count = count
-        cell.outputs = [v4.new_output("stream", text=printed.getvalue())]
+    Kernel().run(*notebook.cells)
     return notebook
 
 
@@ -127,3 +136,82 @@ def work(master, student_id, **answers):
 
 def cell_with(notebook, text):
     return next(cell for cell in notebook.cells if text in cell.source)
+
+
+def insert_before(notebook, text, source):
+    cell = v4.new_code_cell(source)
+    notebook.cells.insert(notebook.cells.index(cell_with(notebook, text)), cell)
+    return cell
+
+
+def in_format_1(notebook):
+    """Leave out what glmlib 0.2 did not write."""
+    for cell in notebook.cells:
+        cell.source = re.sub(r"\n# Edition.*", "", cell.source)
+        for output in cell.get("outputs", []):
+            output.text = re.sub(r".*\[v2 .*\n", "", output.text)
+    return notebook
+
+
+def corrected_after_a_restart(master, student_id):
+    """Question 1 is wrong in its own cell, and right in one with a lower count."""
+    notebook = fill_in(handout(master), student_id, ratio="0.123")
+    Kernel().run(*notebook.cells, *notebook.cells)
+    correction = insert_before(
+        notebook, "ratio =", f"homework.answer(1, {RIGHT['ratio']})"
+    )
+    Kernel().run(
+        cell_with(notebook, "Homework("), cell_with(notebook, "draw("), correction
+    )
+    assert correction.execution_count < cell_with(notebook, "0.123").execution_count
+    return notebook
+
+
+def answered_above_the_blank(master, student_id):
+    notebook = fill_in(handout(master), student_id, ratio="...")
+    insert_before(notebook, "ratio =", f"homework.answer(1, {RIGHT['ratio']})")
+    return run(notebook)
+
+
+def typed_and_not_run(master, student_id):
+    notebook = work(master, student_id, ratio="...")
+    cell = cell_with(notebook, "ratio =")
+    cell.source = cell.source.replace("...", "f(offset=None)  # was ...")
+    return notebook
+
+
+def id_mended_without_a_restart(master, student_id):
+    """The working keeps the mistyped id's result, and every line has the right id."""
+    notebook = fill_in(handout(master), "mistyped", ratio="found")
+    working = insert_before(notebook, "ratio =", f"found = {RIGHT['ratio']}")
+    kernel = Kernel()
+    kernel.run(*notebook.cells)
+    start = cell_with(notebook, "Homework(")
+    start.source = start.source.replace("mistyped", student_id)
+    kernel.run(*(cell for cell in notebook.cells if cell is not working))
+    return notebook
+
+
+def outputs_without_code(master, student_id):
+    cells = work(master, student_id).cells
+    outputs = [output for cell in cells for output in cell.get("outputs", [])]
+    return v4.new_notebook(cells=[v4.new_code_cell("", outputs=outputs)])
+
+
+def slipped(master, student_id, **answers):
+    notebook = fill_in(handout(master), student_id, **answers)
+    insert_before(notebook, "ratio =", "data = data[:100]")
+    return run(notebook)
+
+
+def relabelled(cells=CELLS):
+    """Give the master's cells with questions 2a and 2b swapped."""
+
+    def swap(text):
+        return re.sub(r"2[ab]", lambda m: "2a" if m[0] == "2b" else "2b", text)
+
+    return [[swap(cell[0])] if isinstance(cell, list) else swap(cell) for cell in cells]
+
+
+DRAW = "data = homework.draw(wards, 120)"
+ROWS_DROPPED = changed(DRAW, f"{DRAW}\ndata = data[10:]")

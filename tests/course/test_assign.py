@@ -14,8 +14,9 @@ from nbclient import NotebookClient
 from glmlib.cli import main
 from glmlib.course.keys import compute_keys
 from glmlib.course.master import read_master
+from glmlib.course.setting.slips import follow_all_slips
 from tests.course import classroom
-from tests.course.classroom import NO_EXPOSURE, SECRET, changed, write_master
+from tests.course.classroom import CELLS, NO_EXPOSURE, SECRET, changed, write_master
 
 ROSTER = "Student ID,Name,Email\n007,Ann Lee,ann@example.org\n7,Bo Ng,bo@example.org\n"
 
@@ -36,9 +37,10 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def submission(folder):
-    """Ann's notebook, from a real kernel. She forgets the exposure."""
+    """Ann's notebook, from a real kernel. She forgets the exposure, and then slips."""
     notebook = nbformat.read(folder / "out/students/wards.ipynb", as_version=4)
     classroom.fill_in(notebook, "007", ratio=NO_EXPOSURE)
+    classroom.insert_before(notebook, "odds =", "data = data[:100]")
     return nbformat.writes(NotebookClient(notebook).execute())
 
 
@@ -112,6 +114,7 @@ def test_a_separated_sample_is_noticed(tmp_path):
         ("right = ", "glmlib.sample(model)\nright = ", "draws differ between machines"),
         ("right = ", "right = np.random.rand() + ", "changes from run to run"),
         ("right = ", "right = nothing + ", "NameError: name 'nothing'"),
+        ("poisson, binomial =", "homework.slip(1, {})\n_ =", "outside a solution"),
     ],
 )
 def test_a_faulty_master_is_refused(tmp_path, old, new, cause):
@@ -120,12 +123,54 @@ def test_a_faulty_master_is_refused(tmp_path, old, new, cause):
         compute_keys(read_master(path, "c"), [])
 
 
+ENDING = "## Before you go"
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        [*CELLS, ENDING, "## Solutions\n\nIt is 0.6."],
+        [*CELLS, "## Solutions", "## First part\n\nIt is 0.6."],
+        [*CELLS, ENDING, "## Answers to questions 1 to 3\n\nIt is 0.6."],
+        changed("What is it?", "What is it?\n\n#### Answer\n\nIt is 0.6."),
+        changed("What is it?", "What is it?\n\n**Model answer:** 0.6."),
+        changed("What is it?", "What is it?\n\nSolution: 0.6."),
+        changed("What is it?", "<details><summary>Answer</summary>0.6</details>"),
+        changed(
+            "ratio = ...", "### BEGIN SOLUTION\nx = 1\n### END SOLUTION\nratio = ..."
+        ),
+        changed("ratio = ...", "x = 1  # SOLUTION\nratio = ..."),
+    ],
+)
+def test_what_looks_like_a_solution_stops_the_handout(tmp_path, cells):
+    write_master(tmp_path / "m.ipynb", cells)
+    (tmp_path / "roster.csv").write_text(ROSTER, encoding="utf-8")
+    with pytest.raises(SystemExit, match="looks like a solution"):
+        assign(tmp_path, "m.ipynb")
+    assert not (tmp_path / "out").exists()
+    assert read_master(tmp_path / "m.ipynb", "c").assignment.points == 10.5  # gradable
+
+
+@pytest.mark.parametrize("alternative", ["data", "None"])
+def test_a_slip_that_leads_nowhere_is_refused(tmp_path, alternative):
+    path = write_master(tmp_path / "m.ipynb", changed("data[:100]", alternative))
+    with pytest.raises(ValueError, match=r"'Too few wards\.' leads to no other answer"):
+        follow_all_slips(read_master(path, "c"), {})
+
+
+def test_assign_says_whom_gradescope_could_not_match(tmp_path, capsys):
+    write_master(tmp_path / "m.ipynb")
+    (tmp_path / "roster.csv").write_text("id\n007\nb@example.org\n", encoding="utf-8")
+    assign(tmp_path, "m.ipynb")
+    assert "no email address for 1 of its 2 students" in capsys.readouterr().out
+
+
 @pytest.mark.skipif(not shutil.which("bash"), reason="Gradescope's scripts need bash")
 @pytest.mark.parametrize(
     ("user", "score", "words"),
     [
-        ({"email": "Ann@example.org"}, 3.5, "No exposure."),
-        ({"email": "other@example.org", "sid": "007"}, 3.5, "No exposure."),
+        ({"email": "Ann@example.org"}, 1.5, "No exposure."),
+        ({"email": "other@example.org", "sid": "007"}, 1.5, "No exposure."),
         ({"email": "bo@example.org"}, 0, "Needs review. It was run with another"),
         ({"email": "who@example.org"}, 0, "Needs review. The submitter is not"),
     ],

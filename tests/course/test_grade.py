@@ -4,28 +4,28 @@ import base64
 import copy
 import io
 import json
-import zipfile
+from functools import partial
 
 import nbformat
 import openpyxl
-import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from nbformat import v4
 from PIL import Image
+from playwright.sync_api import expect
 
-from glmlib.cli import main
 from glmlib.course.grading import submissions
 from glmlib.course.grading.marking import Marker
-from glmlib.course.grading.written import WrittenPage
-from glmlib.course.keys import compute_keys
+from glmlib.course.grading.page import MarkingPage
+from glmlib.course.keys import compute_keys, follow_slip
 from glmlib.course.master import read_master
 from glmlib.course.roster import Student
 from glmlib.notebooks import reading
 from glmlib.notebooks.folder import OutputFolder
-from tests.course import classroom
+from tests.course import classroom, office
 from tests.course.classroom import FLIPPED, NO_EXPONENT, NO_EXPOSURE, cell_with, work
+from tests.course.office import enter, grade, table, zipped
 
 SCRIPT = "<script>window.ran = 1</script><img src=x onerror='window.ran = 1'>"
 # For each student: their status, the points for question 1, and words of the reason.
@@ -48,19 +48,13 @@ EXPECTED = {
     "stale": ("needs review", "", "Nothing was recorded for question 1."),
     "crashed": ("needs review", "3", "question 3. A cell stopped with NameError."),
     "nothing": ("needs review", "0", "records no answer"),
-    "future": ("needs review", "", "format 2"),
+    "future": ("needs review", "", "format 3"),
     "corrupt": ("needs review", "", "damaged"),
     "empty": ("needs review", "", "empty"),
     "pdf": ("needs review", "", "not an .ipynb"),
     "twice": ("needs review", "", "2 notebooks"),
     "absent": ("missing", "", ""),
 }
-
-
-@pytest.fixture(scope="module")
-def master(tmp_path_factory):
-    path = tmp_path_factory.mktemp("master") / "master.ipynb"
-    return read_master(classroom.write_master(path), "stat1")
 
 
 def hostile(master):
@@ -121,7 +115,7 @@ def handed_in(master):
     files = {f"hw_{name}.ipynb": nbformat.writes(book) for name, book in books.items()}
     return files | {
         "hw_future.ipynb": nbformat.writes(work(master, "future")).replace(
-            "[v1", "[v2"
+            "[v1", "[v3"
         ),
         "hw_corrupt.ipynb": files["hw_007.ipynb"][:500],
         "hw_empty.ipynb": "",
@@ -132,42 +126,8 @@ def handed_in(master):
 
 
 def lay_out(folder, files, roster=None):
-    for name, text in files.items():
-        path = folder / "in" / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text, encoding="utf-8")
     rows = [f"{who},=1+{number}" for number, who in enumerate(EXPECTED)]
-    roster = roster or "\n".join(["id,name", *rows])
-    (folder / "roster.csv").write_text(roster, encoding="utf-8")
-    return folder
-
-
-def grade(master, folder, source="in", *options):
-    arguments = ["grade", master.path, folder / source, "--course", "STAT1", *options]
-    arguments += ["--roster", folder / "roster.csv", "--out", folder / "out"]
-    main(list(map(str, arguments)))
-    return table(folder, "grades.csv").set_index("id")
-
-
-def table(folder, name):
-    return pd.read_csv(folder / "out" / name, dtype=str, keep_default_na=False)
-
-
-def enter(folder, rows):
-    path = folder / "out/wards_marks.xlsx"
-    book = openpyxl.load_workbook(path)
-    for row in book.active.iter_rows(min_row=2):
-        for cell, value in zip(row[2:], rows.get(row[0].value, []), strict=False):
-            cell.value = value
-    book.save(path)
-    return path
-
-
-def zipped(folder, files):
-    with zipfile.ZipFile(folder / "in.zip", "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, text in files.items():
-            archive.writestr(name, text)
-    return "in.zip"
+    return office.lay_out(folder, files, roster or "\n".join(["id,name", *rows]))
 
 
 @pytest.fixture(scope="module")
@@ -218,13 +178,14 @@ def test_names_are_not_formulas(graded):
 def test_nothing_runs_in_the_markers_browser(graded, browser):
     page = browser.new_page()
     page.goto((graded[0] / "out/written.html").as_uri())
-    answer = page.locator("article", has_text="hw_hostile.ipynb")
+    answer = page.locator("#q4 article", has_text="hw_hostile.ipynb")
     answer.scroll_into_view_if_needed()
-    assert SCRIPT in answer.locator(".prose").last.inner_text()
+    expect(answer.locator(".prose").last).to_contain_text(SCRIPT, use_inner_text=True)
     page.wait_for_function("document.querySelector('img').naturalWidth == 9")
-    copied = page.locator("article", has_text="hw_copied.ipynb")
+    copied = page.locator("#q4 article", has_text="hw_copied.ipynb")
     assert "Needs review" in copied.text_content()
-    assert page.locator("script, svg").count() == 0
+    assert page.locator("main script, svg").count() == 0
+    assert page.locator("script").count() == 1
     assert page.locator("img").count() == 1
     assert page.evaluate("window.ran") is None
     assert page.locator("header math").count() == 1
@@ -313,7 +274,11 @@ def test_an_oversized_zip_is_refused(master, handed_in, tmp_path, monkeypatch):
 
 @pytest.fixture(scope="module")
 def marker(master):
-    return Marker(master.assignment, compute_keys(master, ["hostile"]))
+    return Marker(
+        master.assignment,
+        compute_keys(master, ["hostile"]),
+        partial(follow_slip, master),
+    )
 
 
 JUNK = st.sampled_from([None, 3, "x", [], [1], {}, {"a": None}, True, "\ud800"])
@@ -339,7 +304,7 @@ def test_no_damage_to_a_notebook_stops_the_grader(
     content = json.dumps(root).encode()
     file = submissions.Submission("hostile.ipynb", lambda: io.BytesIO(content))
     folder = OutputFolder(tmp_path_factory.getbasetemp() / "damaged")
-    with folder, WrittenPage(master, folder) as page:
+    with folder, MarkingPage(master, folder) as page:
 
         def mark(name, notebook):
             marked = marker.mark(notebook, "hostile")

@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import re
 
 import numpy as np
 import pandas as pd
@@ -42,7 +43,9 @@ def test_format_1_and_its_samples_never_change(capsys):
     homework.answer(1, 2 / 3)
     homework.answer("2A", " New ", choices=["old", "new"])
     homework.answer(3, ...)
-    assert capsys.readouterr().out == FORMAT_1
+    # Format 2 only adds lines, which begin with words that format 1 passes over.
+    added = r"Time of (1|2a): \d{4}-[\d :.-]{21} UTC  \[v2 32db5af4ff37\]\n"
+    assert re.subn(added, "", capsys.readouterr().out) == (FORMAT_1, 2)
     read = [(line.kind, line.subject, line.value) for line in record.read(FORMAT_1)]
     assert read[2:] == [
         ("answer", "1", 0.666667),
@@ -96,7 +99,7 @@ def test_a_right_answer_survives_the_record_and_rounding_to_three_digits(value):
     homework = Homework("hw")
     homework.key(1, value)
     for typed in (value, float(f"{value:.3g}"), float(f"{value:.4g}")):
-        read = lines_of(lambda h, typed=typed: h.answer(1, typed))[-1].value
+        read = lines_of(lambda h, typed=typed: h.answer(1, typed))[1].value
         assert is_right(homework.keys["1"], read)
     assert not is_right(homework.keys["1"], value * 1.006)
 
@@ -128,3 +131,21 @@ def test_the_last_cell_names_what_is_wrong(capsys):
         "SAVE",
     ]:
         assert words in said
+
+
+def test_a_blank_does_not_withdraw_an_answer(capsys):
+    homework = Homework("hw")
+    homework.answer(1, 0.5)
+    homework.answer(1, ...)
+    homework.finish(marked=["1"])
+    assert "1 of 1 answers are recorded" in capsys.readouterr().out
+
+
+def test_a_formula_states_its_omissions():
+    homework = Homework("hw")
+    assert homework.formula("y ~ a + C(b) + c", ["C(b)"]) == "y ~ a + C(b) + c"
+    (homework.slip_made,) = homework.slips
+    assert homework.slip_made == "Your model leaves out C(b)."
+    assert homework.formula("y ~ a + C(b) + c", ["C(b)"]) == "y ~ a + c"
+    with pytest.raises(ValueError, match="'b' is not one of the terms"):
+        homework.formula("y ~ a + C(b)", ["b"])

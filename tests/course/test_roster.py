@@ -5,6 +5,7 @@ import pytest
 
 from glmlib.course.grading.identity import Directory
 from glmlib.course.roster import Student, read_roster
+from tests.course.office import understate_size
 
 CLASS = [Student("00123", "Zoë Müller"), Student("0456", "José O'Neil")]
 CLEAN = "id,name\n00123,Zoë Müller\n0456,José O'Neil\n"
@@ -46,6 +47,48 @@ def test_a_workbook_keeps_the_zeros_that_excel_shows(tmp_path):
     sheet["A4"].number_format = "00000"
     book.save(tmp_path / "roster.xlsx")
     assert read_roster(tmp_path / "roster.xlsx") == CLASS
+
+
+def test_a_workbook_that_understates_its_size_is_read_whole(tmp_path):
+    book = openpyxl.Workbook()
+    for row in CLEAN.splitlines():
+        book.active.append(row.split(","))
+    book.save(tmp_path / "roster.xlsx")
+    understate_size(tmp_path / "roster.xlsx")
+    assert read_roster(tmp_path / "roster.xlsx") == CLASS
+
+
+def test_two_different_class_lists_in_a_workbook_are_refused(tmp_path):
+    book = openpyxl.Workbook()
+    for sheet, who in [(book.active, "1"), (book.create_sheet("Last year"), "2")]:
+        sheet.append(["id"])
+        sheet.append([who])
+    book.save(tmp_path / "roster.xlsx")
+    with pytest.raises(ValueError, match="'Sheet' and 'Last year'"):
+        read_roster(tmp_path / "roster.xlsx")
+
+
+def test_canvas_with_split_names_and_a_blank_sis_id(tmp_path, capsys):
+    content = (
+        "LastName,FirstName,ID,SIS User ID,SIS Login ID,Section,Quiz (12)\n"
+        ",,,,,,Manual Posting\n    Points Possible,,,,,,10\n"
+        "Lee,Ann,7,007,alee,A,\nNg,Bo,41,,bng,B,\nStudent,Test,99,,abc,A,\n"
+    )
+    assert read(tmp_path, content) == [
+        Student("007", "Ann Lee", login="alee", section="A", canvas_id="7"),
+        Student("bng", "Bo Ng", login="bng", section="B", canvas_id="41"),
+    ]
+    assert "Tell them to type 'bng'" in capsys.readouterr().out
+
+
+def test_moodles_default_worksheet_has_only_an_email(tmp_path):
+    content = (
+        "Identifier,Full name,Email address,Status,Grade\n"
+        "Participant 7,Ann Lee,a@example.org,Submitted for grading - 2 hours late,\n"
+    )
+    (ann,) = read(tmp_path, content)
+    assert (ann.id, ann.moodle_participant) == ("a@example.org", "7")
+    assert ann.moodle_lateness == "2 hours late"
 
 
 def test_another_column_can_be_named(tmp_path):

@@ -15,7 +15,8 @@ def results(root: Path) -> dict[str, Any]:
     stored = json.loads((root / "source/class.json").read_bytes())
     questions = [Question(**each) for each in stored["assignment"].pop("questions")]
     assignment = Assignment(**stored["assignment"], questions=questions)
-    marker = Marker(assignment, {who: Key(**k) for who, k in stored["keys"].items()})
+    keys = {who: Key(**key) for who, key in stored["keys"].items()}
+    marker = Marker(assignment, keys, lambda who, slip, _: stored["slipped"][who][slip])
     users = json.loads((root / "submission_metadata.json").read_bytes())["users"]
     owners = _owners(users, stored["emails"])
     with open_submissions(root / "submission") as files:
@@ -40,10 +41,12 @@ def _owners(users: list[dict[str, Any]], emails: dict[str, str]) -> list[str]:
 def _report(assignment: Assignment, marked: Marked) -> dict[str, Any]:
     if marked.doubts:
         # Gradescope insists on a score, so the zero comes with its reason in view.
-        reasons = " ".join(doubt.reason for doubt in marked.doubts)
+        reasons = " ".join(filter(None, (doubt.reason for doubt in marked.doubts)))
         output = (
             f"Needs review. {reasons} This is not your grade: mend it and submit "
             "again, or tell the staff."
+            if reasons
+            else "Needs review, through no fault of yours. Please tell the staff."
         )
         details = " ".join(map(str, marked.doubts))
         tests = [

@@ -1,26 +1,30 @@
 """Grade a class's submissions and write the results: ``glmlib grade``."""
 
 import dataclasses
-import re
-from collections import Counter, defaultdict
-from contextlib import suppress
+from collections import defaultdict
+from functools import partial
 from pathlib import Path
 
-from nbformat import NotebookNode
-from tqdm import tqdm
+from threadpoolctl import threadpool_limits
 
 from ...notebooks.folder import OutputFolder
-from .. import record
-from ..keys import compute_key, compute_keys
+from ..assignment import Assignment
+from ..keys import compute_keys, follow_slip
 from ..master import Master
+from ..record import plain_id
 from ..roster import Student
-from . import gradebooks
-from .identity import Directory
-from .marking import Doubt, Marked, Marker, claimed_id, recorded
-from .marks_sheet import Entered, read_sheet, start_sheet
-from .results import AWAITING, REVIEW, STATUSES, Result
-from .submissions import Submission, mark_files, open_submissions
-from .written import WrittenPage
+from . import batch, gradebooks, marks_file
+from .class_marks import mark_class
+from .earlier_release import EarlierRelease
+from .entries import COMMENT, Entry, bases, merge, note_workbook
+from .history import UNLISTED, History
+from .identity import Directory, lateness
+from .marking import Marker
+from .marks_sheet import read_sheet, sheet_path, start_sheet
+from .page import MarkingPage
+from .report import report
+from .results import MISSING, Result
+from .submissions import open_submissions
 
 
 def grade(
@@ -29,124 +33,141 @@ def grade(
     roster: list[Student],
     out: Path,
     numbers_only: bool = False,
+    accept_master: bool = False,
 ) -> list[Result]:
     """Grade every student on the roster, merging any marks entered since last time."""
     assignment = master.assignment
-    if out.resolve().is_relative_to(submissions.resolve()):
-        raise ValueError("Choose an --out folder that is not among the submissions.")
     if numbers_only:
         assignment = dataclasses.replace(assignment, questions=assignment.marked)
-    sheet = out / f"{assignment.name}_marks.xlsx"
-    entered = read_sheet(sheet, assignment, roster) if sheet.exists() else {}
+    folder, history = OutputFolder(out), History.read(out)
+    _refuse_wrong_folder(assignment, submissions, out, history)
+    earlier = None if history.run else EarlierRelease(out, master.assignment)
+    sheet = sheet_path(out, assignment.name)
+    history.marks_digest = marks_file.digest_of_marks(out, assignment.name)
+    typed = read_sheet(sheet, assignment, roster) if sheet.exists() else []
+    saved = marks_file.read_marks_files(out, assignment.name, roster)
+    directory = Directory(roster)
     with open_submissions(submissions) as files:
         if not any(file.is_notebook for file in files):
             raise ValueError(f"{submissions} holds no .ipynb file.")
-        marker = Marker(assignment, compute_keys(master, [each.id for each in roster]))
-        with OutputFolder(out) as folder, WrittenPage(master, folder) as page:
-            results = _mark_class(master, marker, page, roster, files)
-            for result in results:
-                result.entered = entered.get(result.student.id, Entered())
+        owned = batch.sort_files(files, directory)
+        if earlier:
+            earlier.refuse_a_part(roster, owned)
+        keys = compute_keys(master, [student.id for student in roster])
+        marker = Marker(assignment, keys, partial(follow_slip, master), accept_master)
+        with folder, MarkingPage(master, folder) as page, threadpool_limits(1):
+            works = batch.gather(assignment, roster, owned, folder, history)
+            results = mark_class(master, marker, page, works, directory)
+            students = {plain_id(r.student.id): r for r in results if r.student.id}
+            unshown = {}
+            for who, result in students.items():
+                work = works[result.student].digests
+                whole = bases(master.assignment, who, work, result.marked)
+                if earlier:
+                    earlier.adopt(history, result, whole | result.bases, page)
+                unshown[who] = whole
+            _merge_marks(students, typed, saved, history)
+            # With --numbers-only, written answers can be marked from the notebooks.
+            history.shown = unshown | history.shown
+            replaced = _begin(history, assignment, students, out)
             if not sheet.exists():
                 start_sheet(sheet, master.assignment, roster)
-            if assignment.written:
-                page.write("written.html")
-            _write_results(folder, results)
-    _report(results, out, sheet)
+                history.marks_digest = marks_file.digest_of_marks(out, assignment.name)
+            (out / marks_file.FOLDER).mkdir(exist_ok=True)
+            page.write(assignment, results, keys)
+            _note_rows(history, students)
+            _write_results(folder, results, history)
+            history.finished = True
+            history.save(out)
+    changes = [change for change in history.changes if change[0] == history.run]
+    report(results, replaced, changes, out, sheet)
     return results
 
 
-def _mark_class(
-    master: Master,
-    marker: Marker,
-    page: WrittenPage,
-    roster: list[Student],
-    files: list[Submission],
-) -> list[Result]:
-    directory = Directory(roster)
-    owned: dict[Student, list[Submission]] = defaultdict(list)
-    results = {student: Result(marker.assignment, student) for student in roster}
-    strays = []
-    for file in files:
-        owners = directory.owners(file.name)
-        if len(owners) == 1:
-            owned[owners[0]].append(file)
-            continue
-        doubts = Marked(doubts=[_stray(file, owners)])
-        strays.append(Result(marker.assignment, Student(""), [file.name], doubts))
-        for student in owners:  # not to be called missing
-            doubt = Doubt(
-                "A file may or may not be this student's.", f"See {file.name}."
-            )
-            results[student].marked.doubts.append(doubt)
-
-    for student in tqdm(roster, "Marks", unit="student", delay=1, disable=None):
-
-        def mark(name: str, notebook: NotebookNode, who: Student = student) -> Marked:
-            marked = marker.mark(notebook, who.id)
-            if not marked.marks:
-                _try_claimed_id(master, notebook, who, marked)
-            page.add(who, name, notebook, marked)
-            return marked
-
-        if student in owned:
-            results[student].files = [file.name for file in owned[student]]
-            results[student].marked = mark_files(owned[student], mark)
-    return [*results.values(), *strays]
-
-
-def _stray(file: Submission, owners: list[Student]) -> Doubt:
-    detail = "Rename it, or mend the roster."
-    with suppress(ValueError):
-        if claimed := claimed_id(recorded(file.read())):
-            detail = f"It was run with the id {claimed!r}. {detail}"
-    if owners:
-        ids = ", ".join(student.id for student in owners[:5])
-        return Doubt(f"The file's name fits more than one student: {ids}.", detail)
-    return Doubt("The file's name fits no student on the roster.", detail)
-
-
-def _try_claimed_id(
-    master: Master, notebook: NotebookNode, student: Student, marked: Marked
+def _refuse_wrong_folder(
+    assignment: Assignment, submissions: Path, out: Path, history: History
 ) -> None:
-    """Tell the staff what the work is worth on the data that it did analyse."""
-    assignment = master.assignment
-    with suppress(ValueError):
-        lines = recorded(notebook)
-        typed = claimed_id(lines) or student.id
-        stamp = record.stamp(assignment.course, assignment.name, typed)
-        if typed == student.id or any(line.stamp != stamp for line, _ in lines):
-            return
-        marker = Marker(assignment, {typed: compute_key(master, typed)})
-        points = marker.mark(notebook, typed).points
-        most = assignment.marked_points
-        worth = f"On that id's data its marked answers earn {points:g} of {most:g}."
-        marked.doubts.append(Doubt("", worth))
+    if out.resolve().is_relative_to(submissions.resolve()):
+        raise ValueError("Choose an --out folder that is not among the submissions.")
+    if history.assignment not in ("", assignment.name):
+        raise ValueError(
+            f"{out} holds the grades of {history.assignment!r}, which these would "
+            "replace. Give each assignment its own --out folder."
+        )
 
 
-def _write_results(folder: OutputFolder, results: list[Result]) -> None:
+def _merge_marks(
+    students: dict[str, Result],
+    typed: list[Entry],
+    saved: list[Entry],
+    history: History,
+) -> None:
+    history.run += 1
+    note_workbook(history, typed)
+    entries = defaultdict(list)
+    for entry in [*typed, *saved]:
+        entries[entry.student].append(entry)
+    for who, result in students.items():
+        result.entered = merge(result.assignment, entries[who], result.bases, history)
+
+
+def _begin(
+    history: History, assignment: Assignment, students: dict[str, Result], out: Path
+) -> list[str]:
+    """Save the history before any result, and list those whose work has changed.
+
+    If the run is killed, nobody can tell whether the old work or the new was in view,
+    so until it finishes a mark for changed work is tied to neither.
+    """
+    replaced = []
+    for who, result in students.items():
+        shown = history.shown[who]
+        changed = [p for p, basis in result.bases.items() if shown.get(p) != basis]
+        shown |= dict.fromkeys(changed, "")
+        if (
+            COMMENT in changed
+            and history.rows.get(who, {}).get("status", MISSING) != MISSING
+        ):
+            replaced.append(result.student.id)
+    history.assignment, history.course = assignment.name, assignment.course
+    history.points, history.finished = assignment.points, False
+    history.save(out)
+    return replaced
+
+
+def _note_rows(history: History, students: dict[str, Result]) -> None:
+    """Replace the last run's rows, and note each final grade that differs."""
+    rows = {}
+    for who, result in students.items():
+        student = result.student
+        history.shown[who] |= result.bases
+        rows[who] = {
+            "id": student.id,
+            "name": student.name,
+            "status": result.status,
+            "total": result.total,
+            "late": lateness(student, result.files),
+        }
+    for who, old in history.rows.items():
+        new = rows.get(who, UNLISTED)
+        after = new["status"] if new["total"] is None else round(new["total"], 4)
+        if old["total"] is not None and round(old["total"], 4) != after:
+            history.changes.append([history.run, old["id"], old["total"], after])
+    history.rows = rows
+
+
+def _write_results(
+    folder: OutputFolder, results: list[Result], history: History
+) -> None:
     assignment = results[0].assignment
     final = [result for result in results if result.total is not None]
     folder.write("grades.csv", gradebooks.grades_csv(assignment, results))
     folder.write("canvas.csv", gradebooks.canvas_csv(assignment, final))
     folder.write("moodle.csv", gradebooks.moodle_csv(assignment, final))
+    if history.changes:
+        columns = ["run", "id", "before", "after"]
+        folder.write("changes.csv", gradebooks.for_staff(columns, history.changes))
     for result in results:
-        if student_id := result.student.id:
-            safe = re.sub(r"[^\w@-]", lambda m: f"%{ord(m[0]):02X}", student_id)
-            folder.write(f"feedback/{safe}.txt", result.feedback())
-
-
-def _report(results: list[Result], out: Path, sheet: Path) -> None:
-    counts = Counter(result.status for result in results)
-    print(", ".join(f"{counts[status]} {status}" for status in STATUSES) + ".")
-    for result in [each for each in results if each.status == REVIEW][:20]:
-        line = f"- {result.student.id or result.files[0]}: {result.reason}"
-        print("".join(filter(str.isprintable, line)))
-    print(f"The full list is {out / 'grades.csv'}.")
-    if waiting := [each.student.id for each in results if each.status == AWAITING]:
-        print(
-            "Awaiting marks:", ", ".join(waiting[:10]) + ", ..." * (len(waiting) > 10)
-        )
-        print(
-            f"Read {out / 'written.html'}, enter the marks in {sheet}, and give this "
-            "command again. The files for Canvas and Moodle hold only final grades."
-        )
+        if result.student.id:
+            name = f"feedback/{batch.file_stem(result.student)}.txt"
+            folder.write(name, result.feedback())

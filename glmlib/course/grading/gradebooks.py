@@ -2,11 +2,14 @@
 
 import html
 import re
+from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
 
 from ..assignment import Assignment
+from .entries import version
+from .identity import lateness
 from .results import Result
 
 CANVAS_COLUMNS = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"]
@@ -20,12 +23,17 @@ def grades_csv(assignment: Assignment, results: list[Result]) -> str:
         [
             *(each.student.id, each.student.name, each.status, each.total),
             *map(each.points.get, labels),
-            *(each.reason, "; ".join(each.files)),
+            *(each.reason, "; ".join(each.files), lateness(each.student, each.files)),
+            version(each.bases) if each.bases else "",
         ]
         for each in results
     ]
-    # The byte-order mark makes Excel read accents properly.
-    return "\ufeff" + _csv([*columns, "reason", "file"], rows)
+    return for_staff([*columns, "reason", "file", "late", "version"], rows)
+
+
+def for_staff(columns: list[str], rows: Sequence[Sequence[Any]]) -> str:
+    """Start a table with the byte-order mark, by which Excel reads accents properly."""
+    return "\ufeff" + _csv(columns, rows)
 
 
 def canvas_csv(assignment: Assignment, final: list[Result]) -> str:
@@ -45,7 +53,7 @@ def moodle_csv(assignment: Assignment, final: list[Result]) -> str:
     columns = ["ID number", "Email address", "Full name", assignment.title, "Feedback"]
     rows = [
         [
-            each.student.id,
+            "" if each.student.id == each.student.email else each.student.id,
             each.student.email,
             each.student.name,
             each.total,
@@ -61,7 +69,7 @@ def _html(result: Result) -> str:
     return html.escape(result.feedback(), quote=False).strip().replace("\n", "<br>")
 
 
-def _csv(columns: list[str], rows: list[list[Any]]) -> str:
+def _csv(columns: list[str], rows: Sequence[Sequence[Any]]) -> str:
     table = pd.DataFrame([list(map(_entry, row)) for row in [columns, *rows]])
     return table.to_csv(index=False, header=False, lineterminator="\r\n")
 

@@ -1,8 +1,7 @@
 """The workbook in which the staff enter marks. It is written once, then only read."""
 
 import io
-import math
-from dataclasses import dataclass, field
+import re
 from pathlib import Path
 
 import openpyxl
@@ -10,29 +9,25 @@ from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 from openpyxl.styles import Font
 from openpyxl.utils import get_column_letter
 
-from ..assignment import Assignment, Question
-from ..record import plain_id
+from ...notebooks.folder import write_whole
+from ..assignment import Assignment
+from ..record import digest, plain_id
 from ..roster import Student
-from ..tables import column_key, read_table
+from ..tables import Table, agreed, column_key, read_tables
+from .entries import COMMENT, CONFIRM, MARKED, TOTAL, WORKBOOK, Entry, read_points
+
+QUESTION_COLUMN = re.compile(r"q\d+[a-z]?of\d+")
 
 
-@dataclass
-class Entered:
-    """What the staff have entered for one student."""
-
-    marks: dict[str, float] = field(default_factory=dict)
-    marked_points: float | None = None  # in place of the grader's
-    total: float | None = None  # in place of everything
-    comment: str = ""
-    faults: list[str] = field(default_factory=list)
+def sheet_path(out: Path, name: str) -> Path:
+    return out / f"{name}_marks.xlsx"
 
 
 def start_sheet(path: Path, assignment: Assignment, roster: list[Student]) -> None:
     """Write an empty sheet. A workbook, because Excel strips a CSV's leading zeros."""
     book = openpyxl.Workbook()
     sheet = book.active
-    header = ["id", "name", *map(_column, assignment.written)]
-    header += ["set marked points", "set final total", "comment"]
+    header = ["id", "name", *_columns(assignment).values()]
     sheet.append(header)
     for cell in sheet[1]:
         cell.font = Font(bold=True)
@@ -46,57 +41,79 @@ def start_sheet(path: Path, assignment: Assignment, roster: list[Student]) -> No
     sheet.freeze_panes = "C2"
     content = io.BytesIO()
     book.save(content)
-    with path.open("xb") as file:
-        file.write(content.getvalue())
+    write_whole(path, content)
 
 
 def read_sheet(
     path: Path, assignment: Assignment, roster: list[Student]
-) -> dict[str, Entered]:
-    """Give what has been entered for each student, and say what the sheet lacks."""
+) -> list[Entry]:
+    """Give what has been entered, and say what the sheet lacks."""
+    columns, tables = _columns(assignment), read_tables(path, ["id"])
+    # A sheet with none of these columns, such as a class list, is not a rival.
+    rivals = {
+        name: table
+        for name, table in tables.items()
+        if any(column_key(c) in key for c in columns.values() for key in table.headings)
+    } or tables
+    entries = agreed(path, {n: _entries(path, t, columns) for n, t in rivals.items()})
     listed = {plain_id(student.id): student.id for student in roster}
-    entered: dict[str, Entered] = {}
-    for number, row in read_table(path, ["id"]).items():
-        student_id = listed.get(plain_id(row["id"]))
-        if student_id is None:
+    rows = next(iter(rivals.values())).rows
+    for number, row in rows.items():
+        if plain_id(row["id"]) not in listed:
             print(f"Row {number} of {path} is left out: its id is not on the roster.")
-        elif student_id in entered:
-            raise ValueError(f"Row {number} of {path} repeats the id {student_id!r}.")
-        else:
-            entered[student_id] = _entered(row, assignment, path)
-    if absent := [each for each in listed.values() if each not in entered]:
+    present = {plain_id(row["id"]) for row in rows.values()}
+    if absent := [each for who, each in listed.items() if who not in present]:
         print(f"{path} has no row for {', '.join(absent[:10])}. Add them at its foot.")
-    return entered
+    return entries
 
 
-def _column(question: Question) -> str:
-    return f"Q{question.label} (of {question.points:g})"
+def _columns(assignment: Assignment) -> dict[str, str]:
+    """Give the heading of each part's column."""
+    written = {q.label: f"Q{q.label} (of {q.points:g})" for q in assignment.written}
+    return written | {part: part for part in (MARKED, TOTAL, COMMENT, CONFIRM)}
 
 
-def _entered(row: dict[str, str], assignment: Assignment, path: Path) -> Entered:
-    entered = Entered(comment=row.get("comment", ""))
+def _entries(path: Path, table: Table, columns: dict[str, str]) -> list[Entry]:
+    _check_headings(path, table, columns)
+    entries, seen = [], set()
+    for number, row in table.rows.items():
+        who = plain_id(row["id"])
+        if who and who in seen:
+            raise ValueError(f"Row {number} of {path} repeats the id {row['id']!r}.")
+        seen.add(who)
+        for part, heading in columns.items():
+            if text := row.get(column_key(heading)):
+                points, words = ("", text) if part in (COMMENT, CONFIRM) else (text, "")
+                # A spreadsheet may rewrite 2,50 as 2.5, which is no new mark.
+                key = digest(who, part, words or repr(read_points(points)))
+                entries.append(Entry(key, who, part, points, WORKBOOK, words))
+    return sorted(entries, key=lambda entry: entry.key)
 
-    def number(text: str, most: float, what: str) -> float | None:
-        try:
-            value = float(text.replace(",", "."))
-        except ValueError:
-            value = math.nan
-        if 0 <= value <= most:
-            return value
-        if text:
-            entered.faults.append(f"{what} is {text!r}, and must be 0 to {most:g}.")
-        return None
 
-    for question in assignment.written:
-        if (key := column_key(_column(question))) not in row:
-            raise ValueError(f"{path} needs a column headed {_column(question)!r}.")
-        what = f"The mark for question {question.label}"
-        if (mark := number(row[key], question.points, what)) is not None:
-            entered.marks[question.label] = mark
-    entered.marked_points = number(
-        row.get("setmarkedpoints", ""), assignment.marked_points, "'set marked points'"
-    )
-    entered.total = number(
-        row.get("setfinaltotal", ""), assignment.points, "'set final total'"
-    )
-    return entered
+def _check_headings(path: Path, table: Table, columns: dict[str, str]) -> None:
+    """Refuse a sheet in which marks may stand under a heading that is not read."""
+    known = {"id", "name", *map(column_key, columns.values())}
+    unread = {
+        key: heading
+        for key, heading in table.headings.items()
+        if key not in known and any(row[key] for row in table.rows.values())
+    }
+    for part, heading in columns.items():
+        key = column_key(heading)
+        if key in table.repeated:
+            raise ValueError(f"{path} has two columns headed {heading!r}.")
+        alike = [text for other, text in unread.items() if key in other]
+        if key in table.headings:
+            if alike and part != COMMENT:
+                raise ValueError(
+                    f"{path} has entries under {alike[0]!r}, and only {heading!r} is "
+                    "read. Move them there, or head that column quite differently."
+                )
+            continue
+        others = [t for k, t in unread.items() if not QUESTION_COLUMN.fullmatch(k)]
+        # Workbooks of glmlib 0.2 have no column to confirm in.
+        if part != heading or alike or (others and part != CONFIRM):
+            found = f" It has {(alike or others)[0]!r}." if alike or others else ""
+            raise ValueError(
+                f"{path} needs a column headed exactly {heading!r}.{found}"
+            )

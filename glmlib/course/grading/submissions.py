@@ -5,13 +5,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from io import BytesIO
 from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import IO
 
 from nbformat import NotebookNode
 
-from ...notebooks.reading import read_notebook
+from ...notebooks.reading import read_limited, read_notebook
 from .marking import Doubt, Marked
 
 LARGEST_BATCH = 10_000_000_000  # bytes once unpacked: 2,000 notebooks of 5 MB
@@ -24,22 +25,27 @@ class Submission:
 
     name: str
     open: Callable[[], IO[bytes]]
+    size: int = 0
 
     @property
     def is_notebook(self) -> bool:
         return ".ipynb" in PurePosixPath(self.name.lower()).suffixes
 
-    def read(self) -> NotebookNode:
-        """Parse the file, or raise a ValueError that says why not."""
-        if not self.is_notebook:
-            raise ValueError("It is not an .ipynb file.")
+    def content(self) -> bytes:
+        """Give the file's bytes, or raise a ValueError that says why not."""
         try:
             with self.open() as file:
-                return read_notebook(file)
+                return read_limited(file)
         except ValueError:
             raise
         except Exception as error:  # a zip's member can be locked or cut short
             raise ValueError(f"It cannot be read ({type(error).__name__}).") from None
+
+    def read(self) -> NotebookNode:
+        """Parse the file, or raise a ValueError that says why not."""
+        if not self.is_notebook:
+            raise ValueError("It is not an .ipynb file.")
+        return read_notebook(BytesIO(self.content()))
 
 
 @contextmanager
@@ -54,7 +60,10 @@ def open_submissions(path: Path) -> Iterator[list[Submission]]:
                 raise ValueError(
                     f"{path} unpacks to over the limit of {LARGEST_BATCH // 10**9} GB."
                 )
-            files = (Submission(m.filename, partial(archive.open, m)) for m in members)
+            files = (
+                Submission(m.filename, partial(archive.open, m), m.file_size)
+                for m in members
+            )
             yield _wanted(path, files)
     elif path.exists():
         raise ValueError(f"{path} is neither a folder nor a whole zip file.")
@@ -65,7 +74,8 @@ def open_submissions(path: Path) -> Iterator[list[Submission]]:
 def _in_folder(folder: Path) -> Iterator[Submission]:
     for path in folder.rglob("*"):
         if path.is_file():
-            yield Submission(path.relative_to(folder).as_posix(), partial(_open, path))
+            name = path.relative_to(folder).as_posix()
+            yield Submission(name, partial(_open, path), path.stat().st_size)
 
 
 def _open(path: Path) -> IO[bytes]:
@@ -90,12 +100,17 @@ def _is_clutter(name: str) -> bool:
     )
 
 
+def counted(files: list[Submission]) -> list[Submission]:
+    """Pick a student's notebooks or, if there is none, one file to report."""
+    return [file for file in files if file.is_notebook] or files[:1]
+
+
 def mark_files(
     files: list[Submission], mark: Callable[[str, NotebookNode], Marked]
 ) -> Marked:
     """Mark what one student handed in, which should include exactly one notebook."""
     outcomes = []
-    for file in [file for file in files if file.is_notebook] or files[:1]:
+    for file in counted(files):
         try:
             notebook = file.read()
         except ValueError as fault:

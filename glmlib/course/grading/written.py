@@ -1,111 +1,91 @@
-"""Gather the written answers and their figures on one page, question by question.
+"""Pick out of a notebook what a marker should see of each answer.
 
-Nothing of a student's is ever markup: text is escaped, and only PNG and JPEG pictures
-are kept. Answers wait in temporary files, so that memory does not grow with the class.
+Nothing of a student's is ever markup: the page escapes text, and only PNG and JPEG
+pictures are kept.
 """
 
 import base64
 import binascii
 import hashlib
-import shutil
-import tempfile
-from collections import defaultdict
+import re
 from collections.abc import Iterator
-from contextlib import ExitStack
-from typing import IO, Any, Self
+from typing import Any
 
-import jinja2
 from nbformat import NotebookNode
 
 from ...notebooks.folder import OutputFolder
-from ...notebooks.markup import markdown_to_html
 from ...notebooks.reading import printed
-from ...notebooks.solutions import heading, split_at_headings
 from ..handout import WRITE_HERE, handout_cells
-from ..master import Master, label_of
-from ..roster import Student
-from .marking import Marked
+from ..master import Master
+from ..record import without_record
+from .sections import sections
 
 PICTURES = {"image/png": ("png", b"\x89PNG"), "image/jpeg": ("jpg", b"\xff\xd8\xff")}
 LONGEST_OUTPUT = 5_000  # characters of a cell's printed output; prose is never cut
+# These would show whose work it is, when names are hidden.
+OWN_ID = re.compile(r"(?m)^student_id *=.*\n?")
+CLOSING_CELL = "homework.finish("
 
-_TEMPLATES = jinja2.Environment(
-    loader=jinja2.PackageLoader("glmlib.course.grading"),
-    autoescape=True,
-    trim_blocks=True,
-)
-_TEMPLATES.filters["markdown"] = markdown_to_html
+Block = tuple[str, str]  # a kind, and the content
 
 
-class WrittenPage(ExitStack):
-    """Collects answers within a ``with`` block, and writes them with `write`."""
+class Extractor:
+    """Tells a student's own cells from the handout's, and saves their pictures."""
 
     def __init__(self, master: Master, folder: OutputFolder) -> None:
-        super().__init__()
         self._assignment, self._folder = master.assignment, folder
-        self._parts: Any = _TEMPLATES.get_template("written.html").module
         handout = handout_cells(master)
-        self._given = {cell.source.strip() for cell in handout}
-        self._headings = set(filter(None, map(heading, handout)))
-        self._answers: dict[str, IO[bytes]] = {}
+        self._given = {OWN_ID.sub("", cell.source).strip() for cell in handout}
 
-    def __enter__(self) -> Self:
-        for question in self._assignment.written:
-            self._answers[question.label] = self.enter_context(tempfile.TemporaryFile())
-        return self
+    def written(self, notebook: NotebookNode) -> dict[str, list[Block]]:
+        """Give the answer to each written question whose heading is there."""
+        found = sections(notebook, self._assignment)
+        return {
+            label: [block for cell in found[label] for block in self._blocks(cell)]
+            for label in (question.label for question in self._assignment.written)
+            if label in found
+        }
 
-    def add(
-        self, student: Student, file_name: str, notebook: NotebookNode, marked: Marked
-    ) -> None:
-        """Add one notebook's answers."""
-        sections = self._sections(notebook)
-        for label, answers in self._answers.items():
-            cells = sections.get(label, [])
-            blocks = [block for cell in cells for block in self._blocks(cell)]
-            found = label in sections
-            entry = self._parts.answer(student, file_name, marked, found, blocks)
-            answers.write(entry.encode(errors="replace"))
+    def working(self, notebook: NotebookNode) -> list[Block]:
+        """Give the code of everything but the written questions, under its headings."""
+        written = {question.label for question in self._assignment.written}
+        blocks: list[Block] = []
+        for label, cells in sections(notebook, self._assignment).items():
+            code = [cell for cell in cells if cell.cell_type == "code"]
+            own = [block for cell in code for block in self._code(cell, brief=True)]
+            if own and label not in written:
+                blocks += [
+                    ("heading", f"Question {label}" if label else "Set-up"),
+                    *own,
+                ]
+        return blocks
 
-    def write(self, name: str) -> None:
-        """Write the page into the folder."""
-        with tempfile.TemporaryFile() as page:
-            page.write(self._parts.top(self._assignment).encode())
-            for question in self._assignment.written:
-                page.write(self._parts.question(question).encode())
-                self._answers[question.label].seek(0)
-                shutil.copyfileobj(self._answers[question.label], page)
-                page.write(b"</div></section>\n")
-            self._folder.write(name, page)
+    def _is_own(self, cell: NotebookNode) -> bool:
+        return OWN_ID.sub("", cell.source).strip() not in self._given
 
-    def _sections(self, notebook: NotebookNode) -> dict[str | None, list[NotebookNode]]:
-        """Sort cells by question. A student's own headings do not end one."""
-        sections, label = defaultdict(list), None
-        for cell in split_at_headings(notebook.cells):
-            opening = heading(cell)
-            if opening and (label_of(opening[1]) or opening in self._headings):
-                label = label_of(opening[1])
-            sections[label].append(cell)
-        return sections
-
-    def _blocks(self, cell: NotebookNode) -> Iterator[tuple[str, str]]:
-        """Give the kind and content of each thing that a marker should see."""
-        own = cell.source.strip() not in self._given
-        bundles = _as_list(cell.get("attachments"))
+    def _blocks(self, cell: NotebookNode) -> Iterator[Block]:
         if cell.cell_type == "code":
-            outputs = [o for o in cell.get("outputs", []) if isinstance(o, dict)]
-            bundles = [output.get("data") for output in outputs]
-            if own:
-                yield "code", cell.source
-            errors = [f"Error: {o.get('ename')}" for o in outputs if "ename" in o]
-            if text := "\n".join([printed(cell), *errors]).strip():
-                yield "output", text[:LONGEST_OUTPUT]
-        elif own and (text := cell.source.replace(WRITE_HERE, "").strip()):
-            yield "prose", text
-        for bundle in bundles if own or cell.cell_type == "code" else []:
-            if isinstance(bundle, dict):
-                yield self._shown(bundle)
+            yield from self._code(cell, brief=False)
+        elif self._is_own(cell):
+            if text := cell.source.replace(WRITE_HERE, "").strip():
+                yield "prose", text
+            attached = cell.get("attachments")
+            bundles = attached.values() if isinstance(attached, dict) else []
+            yield from (self._shown(each) for each in bundles if isinstance(each, dict))
 
-    def _shown(self, bundle: dict[str, Any]) -> tuple[str, str]:
+    def _code(self, cell: NotebookNode, brief: bool) -> Iterator[Block]:
+        if own := self._is_own(cell):
+            yield "code", OWN_ID.sub("", cell.source)
+        if CLOSING_CELL in cell.source or (brief and not own):
+            return
+        outputs = [each for each in cell.get("outputs", []) if isinstance(each, dict)]
+        errors = [f"Error: {each.get('ename')}" for each in outputs if "ename" in each]
+        if text := "\n".join([without_record(printed(cell)), *errors]).strip():
+            yield "output", text[:LONGEST_OUTPUT]
+        bundles = (output.get("data") for output in outputs)
+        yield from (self._shown(each) for each in bundles if isinstance(each, dict))
+
+    def _shown(self, bundle: dict[str, Any]) -> Block:
         for kind, (suffix, signature) in PICTURES.items():
             try:
                 picture = base64.b64decode(str(bundle.get(kind, "")))
@@ -117,9 +97,6 @@ class WrittenPage(ExitStack):
                 return "picture", name
         if any(kind.startswith("image/") for kind in bundle):
             return "output", "[A picture that is not a PNG or JPEG. See the notebook.]"
-        text = bundle.get("text/markdown", bundle.get("text/plain", ""))
-        return "output", str(text)[:LONGEST_OUTPUT]
-
-
-def _as_list(attachments: object) -> list[Any]:
-    return list(attachments.values()) if isinstance(attachments, dict) else []
+        if "text/markdown" in bundle:
+            return "output", str(bundle["text/markdown"])  # prose that code wrote
+        return "output", str(bundle.get("text/plain", ""))[:LONGEST_OUTPUT]

@@ -20,15 +20,19 @@ from ..homework import EXAMPLE
 from ..keys import compute_keys
 from ..master import Master, is_answer_cell
 from ..roster import Student
-from .gradescope import autograder_zip
+from .gradescope import autograder_zip, without_email
+from .leaks import refuse_leaks
+from .slips import follow_all_slips
 
 
 def assign(master: Master, roster: list[Student], out: Path) -> None:
     """Write the handout, the worked version and, given a roster, the autograder."""
     name = master.assignment.name
+    refuse_leaks(master)
     folder = OutputFolder(out)
     keys = compute_keys(master, [student.id for student in roster])
     _refuse_unfit_samples(keys)
+    slipped = follow_all_slips(master, keys)
     worked = _worked(master)
     with folder:
         handout = _as_file(_notebook(handout_cells(master)))
@@ -38,12 +42,19 @@ def assign(master: Master, roster: list[Student], out: Path) -> None:
                 print("Post with it:", folder.write(f"students/{data_file}", file))
         print("Worked:", folder.write(f"staff/{name}_worked.ipynb", _as_file(worked)))
         if roster:
-            archive = autograder_zip(master.assignment, roster, keys)
+            archive = autograder_zip(master.assignment, roster, keys, slipped)
             print("Gradescope:", folder.write(f"staff/{name}_gradescope.zip", archive))
     if roster:
         print(f"All {len(roster)} samples fit and show what the master requires.")
         for note in _weak_questions(keys):
             print("Note:", note)
+        if unmatched := without_email(roster):
+            print(
+                f"Note: the roster has no email address for {len(unmatched)} of its "
+                f"{len(roster)} students, such as {unmatched[0]!r}. Gradescope would "
+                "score them 0. If you will use it, add an 'email' column and assign "
+                "again."
+            )
     else:
         print("Without --roster, no student's sample has been checked.")
 

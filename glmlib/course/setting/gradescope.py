@@ -6,7 +6,7 @@ import json
 import zipfile
 from pathlib import Path
 
-from ..assignment import Assignment, Key
+from ..assignment import Answers, Assignment, Key
 from ..roster import Student
 
 PACKAGE = Path(__file__).resolve().parents[2]
@@ -14,10 +14,15 @@ PACKAGE = Path(__file__).resolve().parents[2]
 MODULES = [
     "exercises/answer_rules",
     "notebooks/reading",
+    "notebooks/solutions",
     "course/assignment",
     "course/record",
+    "course/grading/answers",
     "course/grading/autograder",
+    "course/grading/edition",
     "course/grading/marking",
+    "course/grading/points",
+    "course/grading/sections",
     "course/grading/submissions",
 ]
 SETUP = """#!/usr/bin/env bash
@@ -31,14 +36,28 @@ PYTHONPATH=source exec python3 -m glmlib.course.grading.autograder
 """
 
 
+def without_email(roster: list[Student]) -> list[str]:
+    """List the ids of those whom Gradescope could not be relied on to match."""
+    return [student.id for student in roster if not _email(student)]
+
+
+def _email(student: Student) -> str:
+    known_as = (student.email, student.id, student.login)
+    return next((each for each in known_as if "@" in each), student.email)
+
+
 def autograder_zip(
-    assignment: Assignment, roster: list[Student], keys: dict[str, Key]
+    assignment: Assignment,
+    roster: list[Student],
+    keys: dict[str, Key],
+    slipped: dict[str, dict[str, Answers]],
 ) -> bytes:
     """Give the zip that Gradescope's "Configure Autograder" page takes."""
     contents = {
         "assignment": dataclasses.asdict(assignment),
         "keys": {who: dataclasses.asdict(key) for who, key in keys.items()},
-        "emails": {student.id: student.email for student in roster},
+        "slipped": slipped,
+        "emails": {student.id: _email(student) for student in roster},
     }
     files = {
         "setup.sh": SETUP,
