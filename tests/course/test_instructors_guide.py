@@ -10,6 +10,7 @@ from glmlib.course.master import read_master
 from tests.chapters.notebook_rules import exercises
 from tests.course.classroom import write_master
 
+RETIRED = {"exam", "project"}
 GUIDE = SOURCES / "chapters/instructors"
 
 
@@ -31,4 +32,4 @@ def test_the_plans_set_exercises_and_homework_that_exist():
     }
     assert set(re.findall(r"\b\d+\.\d+\b", text)) <= known
     masters = {path.stem for path in (SOURCES / "assignments").glob("*.ipynb")}
-    assert set(re.findall(r"`(hw\w+|exam|project)`", text)) == masters
+    assert set(re.findall(r"`((?:hw|exam|project)\w*)`", text)) == masters - RETIRED
