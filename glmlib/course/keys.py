@@ -4,7 +4,7 @@ import contextlib
 import io
 import time
 import warnings
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -32,22 +32,22 @@ SECONDS_WORTH_WORKERS = 10  # each worker must first import the libraries
 
 def compute_keys(master: Master, student_ids: Sequence[str]) -> dict[str, Key]:
     """Give the key for each id, having first made sure that the master works."""
-    with threadpool_limits(1):
-        seconds = _rehearse(master)
-    return for_each_student(partial(compute_key, master), student_ids, seconds, "Keys")
+    jobs = {who: partial(compute_key, master, who) for who in student_ids}
+    return for_each_student(jobs, rehearse(master), "Keys")
 
 
 def for_each_student[T](
-    work: Callable[[str], T], student_ids: Sequence[str], seconds_each: float, what: str
+    jobs: Mapping[str, Callable[[], T]], seconds_each: float, what: str
 ) -> dict[str, T]:
-    """Do some work for each id, on every core if there is enough of it."""
-    seconds = seconds_each * len(student_ids)
+    """Do each id's job, on every core if there is enough to do."""
+    seconds = seconds_each * len(jobs)
     with threadpool_limits(1):  # threads only slow down fits of this size
         workers = -1 if seconds > SECONDS_WORTH_WORKERS else 1
-        done = Parallel(workers, return_as="generator")(map(delayed(work), student_ids))
+        calls = (delayed(job)() for job in jobs.values())
+        done = Parallel(workers, return_as="generator")(calls)
         quiet = True if seconds < 1 else None  # None: only on a terminal
-        bar = tqdm(done, what, len(student_ids), unit="student", disable=quiet)
-        return dict(zip(student_ids, bar, strict=True))
+        bar = tqdm(done, what, len(jobs), unit="student", disable=quiet)
+        return dict(zip(jobs, bar, strict=True))
 
 
 def compute_key(master: Master, student_id: str) -> Key:
@@ -135,12 +135,13 @@ def _unanswerable(
             yield f"The key to question {question.label} is {value!r}, but {fault}"
 
 
-def _rehearse(master: Master) -> float:
+def rehearse(master: Master) -> float:
     """Compute one key twice, and say how long a key takes."""
-    first = compute_key(master, EXAMPLE)
-    start = time.perf_counter()
-    second = compute_key(master, EXAMPLE)
-    seconds = time.perf_counter() - start
+    with threadpool_limits(1):
+        first = compute_key(master, EXAMPLE)
+        start = time.perf_counter()
+        second = compute_key(master, EXAMPLE)
+        seconds = time.perf_counter() - start
     refused = [problem for problem in first.problems if problem.startswith("The key")]
     if refused or len(first.answers) < len(master.assignment.marked):
         raise ValueError(

@@ -5,6 +5,7 @@ from functools import partial
 import pytest
 from nbformat import v4
 
+from glmlib.course.assignment import Key
 from glmlib.course.grading.marking import Marker
 from glmlib.course.grading.written import Extractor
 from glmlib.course.keys import compute_key, follow_slip
@@ -154,3 +155,10 @@ def test_no_subheading_ends_a_written_answer(master, tmp_path, subheading):
     notebook = work(master, "ann", prose=f"First.\n\n{subheading}\n\nThe rest.")
     blocks = Extractor(master, OutputFolder(tmp_path)).written(notebook)["4"]
     assert blocks == [("prose", "First."), ("prose", f"{subheading}\n\nThe rest.")]
+
+
+def test_a_slip_that_lands_on_a_classmates_key_is_not_copying(master):
+    twin = Key(follow_slip(master, "ann", "Too few wards.", ["3"]))
+    keys = {"ann": compute_key(master, "ann"), "twin": twin}
+    marker = Marker(master.assignment, keys, partial(follow_slip, master))
+    assert marker.mark(classroom.slipped(master, "ann"), "ann").doubts == []

@@ -52,6 +52,7 @@ def mark_class(
             files=[file.name for file in work.files],
             marked=marked,
             bases=bases(assignment, student.id, work.digests, marked),
+            all_bases=bases(master.assignment, student.id, work.digests, marked),
             from_earlier_batch=work.earlier,
         )
     strays = []

@@ -15,7 +15,7 @@ from pathlib import Path
 from ..assignment import Assignment
 from ..record import plain_id
 from ..roster import Student
-from .history import Bases, History
+from .history import History
 from .page import MarkingPage
 from .results import Result
 
@@ -56,14 +56,18 @@ class EarlierRelease:
             )
 
     def adopt(
-        self, history: History, result: Result, current: Bases, page: MarkingPage
+        self, history: History, students: dict[str, Result], page: MarkingPage
     ) -> None:
-        """Enter in the history what the last run there gave and showed a student."""
-        who = plain_id(result.student.id)
-        if (row := self.rows.get(who)) is None:
-            return
-        with suppress(KeyError, ValueError):  # only a final grade has a total
-            history.rows[who] = row | {"total": float(row["total"])}
+        """Enter in the history what the last run there gave and showed."""
+        for who in [who for who in students if who in self.rows]:
+            row, result = self.rows[who], students[who]
+            with suppress(KeyError, ValueError):  # only a final grade has a total
+                history.rows[who] = row | {"total": float(row["total"])}
+            same = _same_files(row, result) and _same_points(row, result)
+            if same and self._same_prose(who, result, page):
+                history.shown[who] = result.all_bases | result.bases
+
+    def _same_prose(self, who: str, result: Result, page: MarkingPage) -> bool:
         prose = "".join(
             content
             for question in self._assignment.written
@@ -71,9 +75,7 @@ class EarlierRelease:
             for kind, content in blocks or []
             if kind == "prose"
         )
-        same_prose = prose.split() == self._prose[who].split() or not self._has_page
-        if same_prose and _same_files(row, result) and _same_points(row, result):
-            history.shown[who] = current
+        return prose.split() == self._prose[who].split() or not self._has_page
 
 
 def _same_files(row: dict[str, str], result: Result) -> bool:

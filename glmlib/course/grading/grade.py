@@ -2,21 +2,21 @@
 
 import dataclasses
 from collections import defaultdict
-from functools import partial
 from pathlib import Path
+from typing import Any
 
 from threadpoolctl import threadpool_limits
 
 from ...notebooks.folder import OutputFolder
 from ..assignment import Assignment
-from ..keys import compute_keys, follow_slip
 from ..master import Master
 from ..record import plain_id
 from ..roster import Student
 from . import batch, gradebooks, marks_file
+from .class_keys import ClassKeys
 from .class_marks import mark_class
 from .earlier_release import EarlierRelease
-from .entries import COMMENT, Entry, bases, merge, note_workbook
+from .entries import COMMENT, Entry, merge, note_workbook
 from .history import UNLISTED, History
 from .identity import Directory, lateness
 from .marking import Marker
@@ -53,33 +53,25 @@ def grade(
         owned = batch.sort_files(files, directory)
         if earlier:
             earlier.refuse_a_part(roster, owned)
-        keys = compute_keys(master, [student.id for student in roster])
-        marker = Marker(assignment, keys, partial(follow_slip, master), accept_master)
+        keys = ClassKeys(master, roster, owned)
+        marker = Marker(assignment, keys.keys, keys.follow, accept_master)
         with folder, MarkingPage(master, folder) as page, threadpool_limits(1):
             works = batch.gather(assignment, roster, owned, folder, history)
             results = mark_class(master, marker, page, works, directory)
             students = {plain_id(r.student.id): r for r in results if r.student.id}
-            unshown = {}
-            for who, result in students.items():
-                work = works[result.student].digests
-                whole = bases(master.assignment, who, work, result.marked)
-                if earlier:
-                    earlier.adopt(history, result, whole | result.bases, page)
-                unshown[who] = whole
+            if earlier:
+                earlier.adopt(history, students, page)
             _merge_marks(students, typed, saved, history)
-            # With --numbers-only, written answers can be marked from the notebooks.
-            history.shown = unshown | history.shown
-            replaced = _begin(history, assignment, students, out)
+            replaced = _begin(history, assignment, students)
+            history.save(out)
             if not sheet.exists():
                 start_sheet(sheet, master.assignment, roster)
                 history.marks_digest = marks_file.digest_of_marks(out, assignment.name)
             (out / marks_file.FOLDER).mkdir(exist_ok=True)
-            page.write(assignment, results, keys)
-            _note_rows(history, students)
+            page.write(assignment, results, keys.keys)
+            changes = _finish(history, students)
             _write_results(folder, results, history)
-            history.finished = True
             history.save(out)
-    changes = [change for change in history.changes if change[0] == history.run]
     report(results, replaced, changes, out, sheet)
     return results
 
@@ -112,48 +104,48 @@ def _merge_marks(
 
 
 def _begin(
-    history: History, assignment: Assignment, students: dict[str, Result], out: Path
+    history: History, assignment: Assignment, students: dict[str, Result]
 ) -> list[str]:
-    """Save the history before any result, and list those whose work has changed.
+    """Note that a run is under way, and list those whose work has been replaced.
 
     If the run is killed, nobody can tell whether the old work or the new was in view,
     so until it finishes a mark for changed work is tied to neither.
     """
     replaced = []
     for who, result in students.items():
-        shown = history.shown[who]
+        # Under --numbers-only, written answers may yet be marked from the notebooks.
+        shown = history.shown.setdefault(who, result.all_bases)
         changed = [p for p, basis in result.bases.items() if shown.get(p) != basis]
         shown |= dict.fromkeys(changed, "")
-        if (
-            COMMENT in changed
-            and history.rows.get(who, {}).get("status", MISSING) != MISSING
-        ):
+        had_work = history.rows.get(who, {}).get("status", MISSING) != MISSING
+        if had_work and COMMENT in changed:  # a comment rests on the work alone
             replaced.append(result.student.id)
     history.assignment, history.course = assignment.name, assignment.course
     history.points, history.finished = assignment.points, False
-    history.save(out)
     return replaced
 
 
-def _note_rows(history: History, students: dict[str, Result]) -> None:
-    """Replace the last run's rows, and note each final grade that differs."""
-    rows = {}
+def _finish(history: History, students: dict[str, Result]) -> list[list[Any]]:
+    """Replace the last run's rows, and list each final grade that differs."""
+    before, history.rows = history.rows, {}
     for who, result in students.items():
-        student = result.student
         history.shown[who] |= result.bases
-        rows[who] = {
-            "id": student.id,
-            "name": student.name,
+        history.rows[who] = {
+            "id": result.student.id,
+            "name": result.student.name,
             "status": result.status,
             "total": result.total,
-            "late": lateness(student, result.files),
+            "late": lateness(result.student, result.files),
         }
-    for who, old in history.rows.items():
-        new = rows.get(who, UNLISTED)
-        after = new["status"] if new["total"] is None else round(new["total"], 4)
-        if old["total"] is not None and round(old["total"], 4) != after:
-            history.changes.append([history.run, old["id"], old["total"], after])
-    history.rows = rows
+    changes = []
+    for who, old in before.items():
+        new = history.rows.get(who, UNLISTED)
+        if old["total"] not in (None, new["total"]):
+            after = new["status"] if new["total"] is None else new["total"]
+            changes.append([history.run, old["id"], old["total"], after])
+    history.changes += changes
+    history.finished = True
+    return changes
 
 
 def _write_results(

@@ -93,7 +93,7 @@ class Marker:
         result.doubts += [Doubt("", f"The key is at fault. {p}") for p in key.problems]
         result.doubts += _unsound_run(found, key, result)
         result.doubts += self._another_edition(notebook, result)
-        result.doubts += self._borrowed(result.given, key)
+        result.doubts += self._borrowed(result, key)
         return result
 
     def _mark_answers(self, found: Record, key: Key, notebook: NotebookNode) -> Marked:
@@ -151,13 +151,14 @@ class Marker:
             )
         return Doubt("Some of its cells were last run with another id or handout.")
 
-    def _borrowed(self, given: Given, key: Key) -> Iterator[Doubt]:
+    def _borrowed(self, result: Marked, key: Key) -> Iterator[Doubt]:
         """Notice wrong answers that are a classmate's right ones, digit for digit."""
         digits: Counter[str] = Counter()
         questions = defaultdict(list)
-        for label, value in given.items():
-            entry = key.answers[label]
-            if isinstance(value, str):
+        slipped = any(mark.follows for mark in result.marks.values())
+        for label, value in result.given.items():
+            entry, explained = key.answers[label], not result.marks[label].unexplained
+            if isinstance(value, str) or (slipped and explained):
                 continue
             if is_right(entry, value) or known_mistake(entry, value):
                 continue

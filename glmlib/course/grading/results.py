@@ -27,6 +27,7 @@ class Result:
     marked: Marked = field(default_factory=Marked)
     entered: Entered = field(default_factory=Entered)
     bases: Bases = field(default_factory=dict)
+    all_bases: Bases = field(default_factory=dict)  # with any questions left out too
     from_earlier_batch: bool = False
 
     @property
@@ -60,9 +61,8 @@ class Result:
         if self.status != GRADED:
             return None
         marked = self.entered.points.get(MARKED, self.marked.points)
-        return self.entered.points.get(
-            TOTAL, marked + sum(self.written_points.values())
-        )
+        whole = round(marked + sum(self.written_points.values()), 6)
+        return self.entered.points.get(TOTAL, whole)
 
     @property
     def is_listed(self) -> bool:

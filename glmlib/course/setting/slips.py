@@ -26,8 +26,8 @@ def follow_all_slips(
                 f"In {master.path}, the slip {slip!r} leads to no other answer. See "
                 "that the solutions use it, and that they run with it."
             )
-    work = partial(_follow, master, slips)
-    return for_each_student(work, list(keys), seconds, "Slips")
+    jobs = {who: partial(_follow, master, slips, who) for who in keys}
+    return for_each_student(jobs, seconds, "Slips")
 
 
 def _follow(master: Master, slips: list[str], student_id: str) -> dict[str, Answers]:
