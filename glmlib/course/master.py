@@ -14,6 +14,7 @@ from .assignment import POINTS, QUESTION, Assignment, Question, code_lines, labe
 START = re.compile(r"""^homework = Homework\(["']([\w-]+)["']\).*$""", re.MULTILINE)
 STAFF_CALL = re.compile(r"\bhomework\.(key|require|slip|formula)\(")
 SAMPLER = re.compile(r"\b(?:glmlib|pm|pymc)\.sample\(|\b(?:bmb|bambi)\.Model\(")
+BAYES_IMPORT = re.compile(r"^import (?:arviz|bambi|pymc) as (\w+)$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -161,6 +162,10 @@ def _key_code(parts: list[Piece], questions: list[Question]) -> list[str]:
             f"It calls {call[0]}...) outside a written question. A sampler's draws "
             "differ between machines, so no marked answer may depend on them."
         )
+    # These take a second to import, and seldom serve a marked question.
+    for unused in BAYES_IMPORT.finditer(code := "\n".join(cells)):
+        if len(re.findall(rf"\b{unused[1]}\b", code)) == 1:
+            cells = [cell.replace(unused[0], "") for cell in cells]
     # Lines such as %matplotlib inline mean something only in a notebook.
     return [re.sub(r"(?m)^[%!].*", "", cell) for cell in cells if cell.strip()]
 
