@@ -16,7 +16,7 @@ type Kernel = Callable[..., tuple[Array, Sequence[Array]]]
 
 _MOST_STEPS = 300
 _CLOSE = 1e-10  # the squared distance from the maximum, in standard errors
-_NUDGE = 1e-6  # a step on a link's scale, for differentiating the scores
+_NUDGE = 1e-5  # a step on a link's scale, for differentiating the scores
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,8 @@
 nutpie calls C functions. Its own are compiled afresh around each model, which takes
 seconds. The two here are the same for every model, so numba compiles them once and
 keeps them. They find the model's density by its address.
+
+Every undocumented part of PyMC, PyTensor, numba and nutpie that glmlib uses is here.
 """
 
 from collections.abc import Callable
@@ -10,10 +12,21 @@ from typing import Any
 
 import numba
 import numpy as np
+import pymc as pm
+import pytensor.tensor as pt
+import xarray as xr
+from arviz_base import dict_to_dataset
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 from nutpie.compile_pymc import CompiledPyMCModel
+from pymc.backends.arviz import coords_and_dims_for_inferencedata, patch_nutpie_idata
+from pymc.pytensorf import join_nonshared_inputs, rewrite_pregrad
+from pymc.util import get_default_varnames
+from pytensor.compile import SharedVariable
+from pytensor.graph import graph_inputs, graph_replace, vectorize_graph
+
+type Point = dict[str, np.ndarray]
 
 # A density takes the parameters, and gives its log followed by the log's gradient.
 # PyTensor puts each of the two vectors in a tuple.
@@ -49,6 +62,59 @@ def nutpie_model(
         _n_dim=size,
         _shapes={"position": (size,)},
         _coords={},
+    )
+
+
+def compile_density(model: pm.Model, point: Point) -> Callable:
+    """Make a function from all the parameters, in one vector, to logp and gradient."""
+    logp = model.logp()
+    data = [each for each in graph_inputs([logp]) if isinstance(each, SharedVariable)]
+    logp = graph_replace(logp, [(one, pt.constant(one.get_value())) for one in data])
+    logp = rewrite_pregrad(logp)
+    parts: Any = pt.grad(logp, model.value_vars)
+    gradient = pt.concatenate([part.ravel() for part in parts])
+    logp = pt.switch(pt.isfinite(logp + gradient.sum()), logp, -np.inf)
+    values = pt.concatenate([logp[None], gradient])
+    outputs, position = join_nonshared_inputs(point, [values], model.value_vars)
+    with model:
+        return pm.compile([position], outputs, mode="NUMBA").vm.jit_fn
+
+
+def label_result(
+    result: xr.DataTree,
+    model: pm.Model,
+    point: Point,
+    unwanted: list[str],
+    seconds: float,
+) -> None:
+    """Make nutpie's result look as PyMC's would, observed data and all."""
+    positions = result["posterior"]["position"].to_numpy()
+    result["posterior"] = _expand(model, point, unwanted, positions)
+    patch_nutpie_idata(result, model, seconds)
+
+
+def _expand(
+    model: pm.Model, point: Point, unwanted: list[str], positions: np.ndarray
+) -> xr.Dataset:
+    """Turn the sampler's vectors into named variables, each on its own scale."""
+    variables = {each.name: each for each in model.unobserved_value_vars}
+    names = get_default_varnames(variables, include_transformed=False)
+    names = [name for name in names if name not in unwanted]
+    outputs, position = join_nonshared_inputs(
+        point, [variables[name] for name in names], model.value_vars
+    )
+    chain = pt.matrix(dtype=position.dtype)
+    outputs = [
+        each if each.ndim > one.ndim else pt.repeat(each[None], chain.shape[0], axis=0)
+        for one, each in zip(
+            outputs, vectorize_graph(outputs, {position: chain}), strict=True
+        )
+    ]  # a constant has to be repeated for each draw
+    expand = pm.compile([chain], outputs, mode="FAST_COMPILE")  # runs in NumPy
+    draws = map(np.stack, zip(*map(expand, positions), strict=True))
+    coords, dims = coords_and_dims_for_inferencedata(model)
+    return dict_to_dataset(
+        dict(zip(names, draws, strict=True)), coords=coords, dims=dims
     )
 
 

@@ -6,27 +6,18 @@ only the log density is compiled.
 """
 
 import time
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import nutpie
 import pymc as pm
-import pytensor.tensor as pt
 import xarray as xr
-from arviz_base import dict_to_dataset
-from pymc.backends.arviz import coords_and_dims_for_inferencedata, patch_nutpie_idata
-from pymc.pytensorf import join_nonshared_inputs, rewrite_pregrad
-from pymc.util import get_default_varnames
-from pytensor.compile import SharedVariable
-from pytensor.graph import graph_inputs, graph_replace, vectorize_graph
+from pytensor.graph import graph_inputs
 from pytensor.tensor.random.type import RandomType
 from threadpoolctl import threadpool_limits
 
-from .native import nutpie_model
+from .native import compile_density, label_result, nutpie_model
 from .starts import starts
-
-Point = dict[str, np.ndarray]
 
 # With this many parameters or fewer, it pays to learn their correlations too.
 FEW_PARAMETERS = 40
@@ -53,7 +44,7 @@ def run_nuts(
     seed = int(np.random.default_rng(random_seed).integers(2**30))
     point = model.initial_point(seed)
     centre = np.concatenate([value.ravel() for value in point.values()], dtype=float)
-    density = _compile_density(model, point)
+    density = compile_density(model, point)
     # A hierarchy makes a funnel, in which a climb would sink and a sampler that learns
     # correlations would diverge.
     simple = centre.size <= FEW_PARAMETERS and not maybe_hierarchical
@@ -78,47 +69,5 @@ def run_nuts(
         began = time.perf_counter()
         result = nutpie.sample(target, **options)
         seconds = time.perf_counter() - began
-    positions = result["posterior"]["position"].to_numpy()
-    result["posterior"] = _expand(model, point, unwanted, positions)
-    patch_nutpie_idata(result, model, seconds)  # adds the observed data to the result
+    label_result(result, model, point, unwanted, seconds)
     return result
-
-
-def _compile_density(model: pm.Model, point: Point) -> Callable:
-    """Make a function from all the parameters, in one vector, to logp and gradient."""
-    logp = model.logp()
-    data = [each for each in graph_inputs([logp]) if isinstance(each, SharedVariable)]
-    logp = graph_replace(logp, [(one, pt.constant(one.get_value())) for one in data])
-    logp = rewrite_pregrad(logp)
-    parts: Any = pt.grad(logp, model.value_vars)
-    gradient = pt.concatenate([part.ravel() for part in parts])
-    logp = pt.switch(pt.isfinite(logp + gradient.sum()), logp, -np.inf)
-    values = pt.concatenate([logp[None], gradient])
-    outputs, position = join_nonshared_inputs(point, [values], model.value_vars)
-    with model:
-        return pm.compile([position], outputs, mode="NUMBA").vm.jit_fn
-
-
-def _expand(
-    model: pm.Model, point: Point, unwanted: list[str], positions: np.ndarray
-) -> xr.Dataset:
-    """Turn the sampler's vectors into named variables, each on its own scale."""
-    variables = {each.name: each for each in model.unobserved_value_vars}
-    names = get_default_varnames(variables, include_transformed=False)
-    names = [name for name in names if name not in unwanted]
-    outputs, position = join_nonshared_inputs(
-        point, [variables[name] for name in names], model.value_vars
-    )
-    chain = pt.matrix(dtype=position.dtype)
-    outputs = [
-        each if each.ndim > one.ndim else pt.repeat(each[None], chain.shape[0], axis=0)
-        for one, each in zip(
-            outputs, vectorize_graph(outputs, {position: chain}), strict=True
-        )
-    ]  # a constant has to be repeated for each draw
-    expand = pm.compile([chain], outputs, mode="FAST_COMPILE")  # runs in NumPy
-    draws = map(np.stack, zip(*map(expand, positions), strict=True))
-    coords, dims = coords_and_dims_for_inferencedata(model)
-    return dict_to_dataset(
-        dict(zip(names, draws, strict=True)), coords=coords, dims=dims
-    )

@@ -6,8 +6,11 @@ from pathlib import Path
 
 import arviz as az
 import bambi as bmb
+import glmm
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+import patsy
 import pytest
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
@@ -19,7 +22,8 @@ import glmlib
 
 APPENDICES = Path(__file__).parents[2] / "chapters" / "appendices"
 GUIDE = (APPENDICES / "guide.md").read_text(encoding="utf-8").replace(r"\|", "|")
-CALLS = re.findall(r'`([\w.]+\(".*?\))`', GUIDE)
+CALLS = re.findall(r"`([\w.]+\(.*? ~ .*?\))`", GUIDE)
+EVERY_MODEL = re.findall(r"(?m)^glmlib\.\w+\(.*?\)(?= |$)", GUIDE)
 MESSAGES = re.findall(
     r"(?m)^### `(.+)`$", (APPENDICES / "troubleshooting.md").read_text(encoding="utf-8")
 )
@@ -45,6 +49,7 @@ def names():
     return {
         "az": az, "bmb": bmb, "glmlib": glmlib, "np": np, "pd": pd, "sm": sm,
         "smf": smf, "F": sm.families, "BetaModel": BetaModel, "d": d,
+        "glmm": glmm, "patsy": patsy,
         "OrderedModel": OrderedModel, "TLinearModel": TLinearModel,
         "gappy": d.assign(x=d.x.where(d.x < 2)),
         "draws": az.from_dict(draws | {"observed_data": {"y": x}}),
@@ -58,7 +63,7 @@ def names():
 
 
 def test_the_guide_gives_calls_for_each_row():
-    assert len(CALLS) == 2 * GUIDE.count("\n| **") - 1  # Bambi has no Tweedie
+    assert len(CALLS) == 2 * GUIDE.count("\n| **") - 2  # Bambi has no Tweedie or GEE
 
 
 @pytest.mark.filterwarnings("ignore:The intercept is omitted")
@@ -68,9 +73,14 @@ def test_a_call_in_the_guide_works(call, names):
     if isinstance(model, bmb.Model):
         model.build()
         assert model.backend.model.observed_RVs
-    else:
-        slope = np.asarray(model.fit().params)[model.exog_names.index("x")]
-        assert np.all(slope > 0.2)
+        return
+    by_glmm = isinstance(model, glmm.Fit)
+    fit, results = model if by_glmm else glmlib.fit(model), []
+    for number, line in enumerate(EVERY_MODEL):
+        line = line[:-1] + ", data=d)" if by_glmm and number else line
+        results.append(eval(line, names | {"fit": fit}))
+    plt.close("all")
+    assert results[4].lower.iloc[-1] > 0  # the comparison, for the highest category
 
 
 MISTAKES = {
@@ -115,10 +125,38 @@ MISTAKES = {
         'bmb.Model("yes ~ bs(x, df=4)", d, family="bernoulli")'
     ),
     "no probability at any starting point": (
-        'glmlib.sample(bmb.Model("y ~ x", d.assign(y=-1), family="poisson"))'
+        'glmlib.sample(bmb.Model("k ~ offset(np.log(0 * t))", d, family="poisson"))'
     ),
     "is outside the range of the gamma family": (
         'glmlib.sample(bmb.Model("cost ~ x", d, family="gamma", link="log"))'
+    ),
+    "boolean value of NA is ambiguous": 'smf.ols("y ~ x", gappy.convert_dtypes())',
+    "Separation: some outcomes are predicted perfectly": (
+        'glmlib.fit(smf.logit("yes ~ y", d))'
+    ),
+    "This is the Poisson fit": 'glmlib.fit(smf.negativebinomial("code ~ x", d))',
+    "There are no more zeros than the count part predicts": (
+        'glmlib.fit(sm.ZeroInflatedPoisson.from_formula("yes ~ x", d))'
+    ),
+    "The response is not numeric": (
+        'glmlib.fit(smf.glm("I(y > 0) ~ x", d, family=F.Binomial()))'
+    ),
+    "is not a ratio": 'glmlib.coefficients(smf.ols("y ~ x", d).fit(), True)',
+    "The formula no longer gives the values that were fitted": (
+        'glmlib.average_slopes(smf.ols("y ~ I(x - x.mean())", d).fit(), "x")'
+    ),
+    "A column of exog_infl is not a column of the data": (
+        "glmlib.average_slopes(glmlib.fit(sm.ZeroInflatedPoisson.from_formula("
+        '"k ~ x", d, exog_infl=sm.add_constant(np.sin(d.x)))), "x")'
+    ),
+    "A glmm fit does not keep its data": (
+        'glmlib.diagnose(glmm.fit(d, "y ~ x + (1 | group)"))'
+    ),
+    "The freq_weights are not whole numbers": (
+        'glmlib.fit(smf.glm("y ~ x", d, freq_weights=d.amount))'
+    ),
+    "has no stated order": (
+        'glmlib.sample(bmb.Model("grade ~ x", d.astype({"grade": str}), "cumulative"))'
     ),
     "The chains disagree": "glmlib.coefficients(stuck)",
     "of the draws diverged": "glmlib.coefficients(stuck)",

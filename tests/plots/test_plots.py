@@ -108,6 +108,44 @@ def test_boundary_lies_where_the_algebra_puts_it(ax, wells, y):
     np.testing.assert_allclose(eta, special.logit(0.6))
 
 
+def test_a_factor_on_the_axis_gets_statsmodels_intervals(ax):
+    fit = FITS["penguins_ols"]()
+    glmlib.plot_fit(fit, "species", at={"sex": "male", "flipper_length_mm": 200}, ax=ax)
+    species = [label.get_text() for label in ax.get_xticklabels()]
+    new = pd.DataFrame({"species": species, "sex": "male", "flipper_length_mm": 200})
+    ends = np.array(ax.collections[1].get_segments())[:, :, 1]
+    np.testing.assert_allclose(ends, fit.get_prediction(new).conf_int())
+
+
+def test_held_values_are_stated_and_pick_the_points(ax):
+    fit, birds = FITS["penguins_ols"](), load("penguins").dropna()
+    glmlib.plot_fit(fit, "flipper_length_mm", at={"sex": "female"}, ax=ax)
+    women = birds.query("sex == 'female'")[["flipper_length_mm", "body_mass_g"]]
+    np.testing.assert_allclose(ax.collections[0].get_offsets(), women)
+    assert "species = Adelie, sex = female" in ax.texts[0].get_text()
+
+
+def test_a_rootogram_of_large_counts_is_binned(ax):
+    counts = pd.DataFrame({"y": np.random.default_rng(0).poisson(5000, 300)})
+    glmlib.plot_rootogram(smf.poisson("y ~ 1", counts).fit(disp=0), ax=ax)
+    middles, expected = ax.lines[0].get_data()
+    width = middles[1] - middles[0]
+    tops = middles + (width - 1) / 2
+    totals = 300 * stats.poisson.cdf(tops, counts.y.mean())
+    np.testing.assert_allclose(np.cumsum(expected**2), totals, atol=1e-4)
+    assert sum(bar.get_height() ** 2 for bar in ax.patches) == pytest.approx(
+        sum(counts.y <= tops[-1])
+    )
+
+
+def test_coefficient_plot_states_its_level_and_warns_of_different_rows(ax, wells):
+    glmlib.plot_coefficients(wells, level=0.995, ax=ax)
+    assert "99.5% interval" in ax.get_xlabel()
+    fewer = smf.logit("switched ~ distance", load("wells").head(900)).fit(disp=0)
+    with pytest.warns(glmlib.ModelWarning, match="3,020 for all, 900 for some"):
+        glmlib.plot_coefficients({"all": wells, "some": fewer}, ax=ax)
+
+
 def test_residual_plots_draw_the_quantile_residuals():
     fit = FITS["nitrofen_poisson"]()
     residuals = glmlib.quantile_residuals(fit, seed=3)

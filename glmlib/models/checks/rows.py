@@ -129,9 +129,5 @@ def _tail(evidence: Evidence, surprise: Array) -> Array:
 
 def _largest(values: Array, evidence: Evidence) -> int:
     """Find the largest value, and among equals the same row in any order."""
-    return int(
-        min(
-            np.flatnonzero(values >= values.max() * (1 - 1e-12))[:1000],
-            key=evidence.label,
-        )
-    )
+    tied = np.flatnonzero(~(values < np.nanmax(values) * (1 - 1e-12)))
+    return int(min(tied[:1000], key=evidence.label))

@@ -120,7 +120,7 @@ class Kind:
         yield from ()
 
     def at_edge(self, position: Array) -> bool:
-        """Whether a climb has reached a simpler model, at the edge of this one."""
+        """Whether a climb has reached the edge of what the model allows."""
         return False
 
     @np.errstate(all="ignore")
@@ -144,7 +144,12 @@ class Kind:
             summits.append(likelihood.climb(start, self.at_edge))
             if summits[-1].is_maximum and self.is_clear(summits[-1]):
                 break
-        best = max(summits, key=lambda each: each.height + 1e-6 * each.is_maximum)
+        ended = [
+            each for each in summits if each.converged or self.at_edge(each.position)
+        ]
+        best = max(
+            ended or summits, key=lambda each: each.height + 1e-6 * each.is_maximum
+        )
         return best if best.is_maximum else self.explain(best)
 
     def is_clear(self, summit: Summit) -> bool:

@@ -59,10 +59,9 @@ class Count:
             theta = np.exp(log_theta)
             ratio = mu / theta
             shrink, miss = np.log1p(ratio), (y - mu) / (1 + ratio)
-            rising = (special.gammaln(values + theta) - special.gammaln(theta))[which]
-            slope = (special.digamma(values + theta) - special.digamma(theta))[which]
+            rising, slope = (each[which] for each in _rising(values, theta))
             by_theta = theta * (slope - shrink) - miss
-            height = rising - factorial + y * (eta - log_theta) - (y + theta) * shrink
+            height = rising - factorial + y * eta - (y + theta) * shrink
             return height, [miss + (2 - self.power) * by_theta, -by_theta]
 
         return negative_binomial if self.extra else poisson
@@ -93,7 +92,9 @@ class Counts(Kind):
 
     def count_start(self) -> list[Array]:
         near = np.log(0.75 * self.y + 0.25 * (self.y.mean() or 1))
-        return [near, -0.5][: 1 + self.count.extra]
+        if not self.count.extra:
+            return [near]
+        return [near, (2 - self.count.power) * near.mean() - 0.5]
 
     def law(self, params: Array, fit: Any) -> Law:
         return self.law_at(params, self.design, self.offset)
@@ -105,9 +106,10 @@ class Counts(Kind):
         return self.law_at(variants, design, offset).mean
 
     @cached_property
-    def least_log_alpha(self) -> float:
+    def log_alpha_range(self) -> Array:
         typical = max(self.y @ self.y / max(self.y.sum(), 1), 1)
-        return np.log(_LEAST_EXTRA_VARIANCE / typical ** (self.count.power - 1))
+        ends = np.array([_LEAST_EXTRA_VARIANCE, _LARGEST_ALPHA * typical])
+        return np.log(ends / typical ** (self.count.power - 1))
 
     def log_alpha(self, position: Array) -> float:
         return self.likelihood.basis[-1] @ position
@@ -115,9 +117,8 @@ class Counts(Kind):
     def at_edge(self, position: Array) -> bool:
         if not self.count.extra:
             return False
-        return (
-            not self.least_log_alpha < self.log_alpha(position) < np.log(_LARGEST_ALPHA)
-        )
+        least, most = self.log_alpha_range
+        return not least < self.log_alpha(position) < most
 
     def explain(self, summit: Summit) -> NoReturn:
         if self.at_edge(summit.position) and self.log_alpha(summit.position) > 0:
@@ -318,6 +319,17 @@ class Hurdle(Counts):
         zero = self.gate.law(self.linear(gate, design), gate[..., -1:]).mass(0)
         whole = self.count.law(self.linear(count, design), count[..., -1:])
         return laws.WithZeros(laws.Truncated(whole, 0), zero)
+
+
+def _rising(y: Array, theta: Array) -> tuple[Array, Array]:
+    """Give log[Gamma(y + theta) / (Gamma(theta) theta**y)], and the digammas' gap."""
+    if np.min(theta) < 1000:
+        ratio = special.gammaln(y + theta) - special.gammaln(theta) - y * np.log(theta)
+        return ratio, special.digamma(y + theta) - special.digamma(theta)
+    # Near the Poisson those differences lose digits, and Stirling's series does not.
+    growth, gap = np.log1p(y / theta), y / theta / (y + theta)
+    ratio = (y + theta - 0.5) * growth - y - gap / 12
+    return ratio, growth + gap / 2 + gap * (1 / theta + 1 / (y + theta)) / 12
 
 
 def _less(first: Scored, second: Scored) -> Scored:

@@ -66,7 +66,11 @@ class GLM(Kind):
             mu = link.inverse(eta)
             slope = np.nan_to_num(link.inverse_deriv(eta))
             inside = lowest <= mu.min() and mu.max() <= highest
-            height = -family.deviance(y, mu, weights) / 2 if inside else -np.inf
+            if self.family is families.GAMMA:  # statsmodels' deviance clips y / mu
+                height = -weights @ (y / mu + np.log(mu))
+            else:
+                height = -family.deviance(y, mu, weights) / 2
+            height = height if inside else -np.inf
             return height, [weights * (y - mu) * slope / self.variance(mu)]
 
         def curvature(_j: int, _k: int, eta: Array) -> Array:
@@ -78,6 +82,17 @@ class GLM(Kind):
         return Likelihood(
             [Predictor(self.X, 0, self.offset)], kernel, curvature, unbounded
         )
+
+    def at_edge(self, position: Array) -> bool:
+        """Whether a mean has reached 0 or 1, under a link that allows it."""
+        if not self.discrete or self.link.name not in ("identity", "sqrt", "log"):
+            return False
+        top = self.family.is_probability
+        if self.link.name == "log" and not top:
+            return False
+        mu = self.link.invert(self.likelihood.linear(position)[0])
+        at_zero = self.link.name != "log" and mu.min() < 1e-7 * mu.max()
+        return bool(at_zero or (top and mu.max() > 1 - 1e-7))
 
     def variance(self, mu: Array) -> Array:
         return np.maximum(self.source.variance(mu), 1e-300)

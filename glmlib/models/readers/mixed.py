@@ -87,6 +87,8 @@ class MixedReading(Reading):
 
     @cached_property
     def design(self) -> Array:
+        if not np.isfinite(self.fit.beta).all():
+            raise ValueError(" ".join(self.problems()))
         design = self.design_at(self.frame)
         linear = design @ self.fit.beta + self.offset + self._group_effects(self.frame)
         if not np.allclose(
@@ -185,12 +187,10 @@ class MixedReading(Reading):
                 "from the others. Drop a redundant predictor or an unused category."
             )
         elif not (fit.converged and np.isfinite(fit.se).all()):
-            yield (
-                "The fit did not converge, so these are not the estimates. Simplify it."
-            )
-        for note in fit.warnings:
-            if "separat" in note["message"].lower():
-                yield note["message"]
+            severe = [
+                note["message"] for note in fit.warnings if note["tier"] == "severe"
+            ]
+            yield " ".join(severe) or "The fit did not converge. Try a simpler model."
 
 
 def _as_glmm_text(column: pd.Series) -> pd.Series:

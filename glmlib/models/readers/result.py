@@ -189,6 +189,17 @@ class ResultReading(Reading):
 
     @cached_property
     def uncertainty(self) -> DeltaMethod:
+        columns = self.kind.X / np.maximum(np.linalg.norm(self.kind.X, axis=0), 1e-300)
+        sizes = np.linalg.eigvalsh(columns.T @ columns) if columns.size else [1]
+        # A sandwich that statsmodels made from the raw columns loses twice the digits.
+        fragile = self.robust and not self._is_settled
+        if sizes[0] < (1e-8 if fragile else 3e-15) * sizes[-1] and not self._fault:
+            raise ValueError(
+                "Some columns are so nearly alike, as a year and its powers are, "
+                "that the covariance of the estimates has too few digits for this. "
+                "Centre them, as "
+                "in I((year - 2000)**2)" + ", or use glmlib.fit" * fragile + "."
+            )
         return DeltaMethod(self.params, self.covariance, self.df)
 
     def table(self, level: float, ratios: bool) -> pd.DataFrame:
