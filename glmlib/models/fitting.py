@@ -84,12 +84,12 @@ def _poisson_version(model: Any) -> Any:
     """Make the same model with a Poisson count."""
     data, limit = model.data, getattr(model, "truncation", None)
     settings = {} if limit is None else {"truncation": limit}
-    for name, undo in [("offset", np.asarray), ("exposure", np.exp)]:
-        if getattr(model, name, None) is not None:
+    for name in ("offset", "exposure"):
+        if (stored := getattr(model, name, None)) is not None:
             # A truncated model has dropped its low rows, and will drop them again.
             values = settings[name] = np.ones(len(data.endog))
-            values[data.endog > (-1 if limit is None else limit)] = undo(
-                getattr(model, name)
+            values[data.endog > (-1 if limit is None else limit)] = (
+                np.exp(stored) if name == "exposure" else stored
             )
     if hasattr(model, "exog_infl"):
         settings |= {
@@ -98,7 +98,7 @@ def _poisson_version(model: Any) -> Any:
         }
     if hasattr(model, "model1") and model.model1.k_extra:
         settings["zerodist"] = "negbin"
-    poisson: Any = _POISSON_OF.get(type(model), sm.Poisson)
+    poisson = _POISSON_OF.get(type(model), sm.Poisson)
     simpler = poisson(data.orig_endog, data.orig_exog, **settings)
     for name in ("frame", "formula", "model_spec", "missing_row_idx"):
         if hasattr(data, name):

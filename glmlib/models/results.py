@@ -67,7 +67,8 @@ def _least_squares(kind: GLM, summit: Summit, options: Options) -> Any:
 def _glm(kind: GLM, summit: Summit, options: Options) -> Any:
     model, basis = kind.model, kind.likelihood.basis
     # statsmodels' own count of the columns depends on their units.
-    model.df_model, model.df_resid = len(basis) - 1, model.wnobs - len(basis)
+    model.df_resid += model.df_model + 1 - len(basis)
+    model.df_model = len(basis) - 1
     params = basis @ summit.position
     if str(options.get("scale")).lower() == "x2" and np.any(model.n_trials != 1):
         mu = kind.means(params, kind.X, kind.offset)  # its own ignores the trials
