@@ -46,6 +46,11 @@ def refuse_silent_slips(model: bmb.Model) -> None:
             "spelling of the event."
         )
     for name, prior in priors_of(model):
+        if _is_not_a_number(prior):
+            raise ValueError(
+                f"The prior for {name} is not a number, as Bambi's defaults are for a "
+                "truncated Gaussian response. Give every term a prior of your own."
+            )
         if _uses_sd(prior):
             raise ValueError(
                 f"The prior for {name} has sd=, which PyMC ignores. Write sigma=."
@@ -72,6 +77,14 @@ def priors_of(model: bmb.Model) -> list[tuple[str, Any]]:
     for parameter in model.conditional_parameters.values():
         owners.extend(parameter.terms.items())
     return [(name, owner.prior) for name, owner in owners]
+
+
+def _is_not_a_number(prior: Any) -> bool:
+    arguments = prior.args.values() if isinstance(prior, bmb.Prior) else []
+    return any(
+        isinstance(each, np.ndarray | float) and np.isnan(each).any()
+        for each in arguments
+    )
 
 
 def _uses_sd(prior: Any) -> bool:

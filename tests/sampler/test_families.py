@@ -82,8 +82,10 @@ OTHER_WRAPPED = [
 
 def model_of(response, family):
     link = "log" if family in ("gamma", "wald") else None
-    slope = {"x": bmb.Prior("Normal", mu=0, sigma=1)}
-    return bmb.Model(f"{response} ~ x", DATA, family=family, link=link, priors=slope)
+    priors = {"x": bmb.Prior("Normal", mu=0, sigma=1)}
+    if family == "gaussian":
+        priors |= {"Intercept": priors["x"], "sigma": bmb.Prior("HalfNormal", sigma=2)}
+    return bmb.Model(f"{response} ~ x", DATA, family=family, link=link, priors=priors)
 
 
 def test_every_family_is_listed():
@@ -100,9 +102,14 @@ def test_every_family_is_listed():
 )
 def test_the_posterior_is_bambis(response, family):
     model = model_of(response, family)
+    if response.startswith("counts("):  # nutpie splits a dimension's name at its commas
+        model.set_alias({response: "tally"})
     ours = glmlib.sample(model)
     theirs = model.fit(
-        inference_method="nutpie", chains=4, random_seed=1, progressbar=False
+        inference_method="nutpie",
+        chains=4,
+        random_seed=1,
+        progressbar=False,
     )
     assert_same_posterior(ours, theirs)
     if (response, family) in PLAIN and family in FAMILIES:
@@ -121,6 +128,12 @@ def test_the_posterior_is_bambis(response, family):
         model.compute_log_likelihood(draw)
         (pointwise,) = draw["log_likelihood"].data_vars.values()
         np.testing.assert_allclose(np.log(density), pointwise[0, 0], atol=1e-3)
+
+
+@pytest.mark.filterwarnings("ignore:invalid value")
+def test_default_priors_that_are_not_numbers_are_named():
+    with pytest.raises(ValueError, match="a prior of your own"):
+        glmlib.sample(bmb.Model("truncated(real, lb=-4) ~ x", DATA))
 
 
 @pytest.mark.parametrize("family", ["cumulative", "sratio"])
