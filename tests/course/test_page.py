@@ -2,6 +2,7 @@
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
 
 from glmlib.course.master import read_master
 from tests.course import classroom
@@ -68,7 +69,8 @@ def test_marking_by_keyboard_survives_a_reload_and_is_merged(master, folder, sit
         "Not marked",
     ]
     page.keyboard.type("u0jp5\n")
-    assert "ratio = 0.123" in page.locator("#code article").inner_text()
+    code = page.locator("#code article")
+    expect(code.get_by_text("ratio = 0.123")).to_be_in_viewport()
     save(page, folder)
     assert grade(master, folder)["total"].tolist() == ["10", "10.5", "5"]
     assert "3.5 of 4. <b>1 fair point</b>" in feedback(folder, "s101")

@@ -102,7 +102,13 @@ function choose(article, scroll = true) {
   remember("place", nameOf(article));
   if (scroll) {
     article.focus({ preventScroll: true });
-    article.scrollIntoView();
+    // Answers are laid out only as they near the screen, which moves those below them.
+    const settle = (frames) => {
+      if (article !== current) return;
+      article.scrollIntoView();
+      if (frames) requestAnimationFrame(() => settle(frames - 1));
+    };
+    settle(5);
   }
 }
 
@@ -253,6 +259,7 @@ if (settings) {
   byId("anonymous").checked = settings.anonymous;
   all("#share [type=checkbox]").forEach((box) => (box.checked = !settings.skipped.includes(box.value)));
 }
+history.scrollRestoration = "manual";
 const place = recall("place");
 rosterOrder.forEach(showMark);
 applySettings();
