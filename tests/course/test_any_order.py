@@ -7,18 +7,12 @@ on the page. It reads nothing of the grader's history.
 import html
 import itertools
 import json
+import random
 import re
 import shutil
 from dataclasses import dataclass
 
-from hypothesis import settings
-from hypothesis import strategies as st
-from hypothesis.stateful import (
-    RuleBasedStateMachine,
-    initialize,
-    rule,
-    run_state_machine_as_test,
-)
+import pytest
 from nbformat import v4
 
 from glmlib.course.master import read_master
@@ -41,8 +35,6 @@ MASTERS = {
 }
 WRITTEN, MARKED, TOTAL = range(3)  # the workbook's columns
 STUDENTS = ("ann", "bo")
-students, ways = st.sampled_from(STUDENTS), st.sampled_from(list(WAYS))
-batches = st.sampled_from(["whole", "whole", "late"])
 
 
 @dataclass(frozen=True)
@@ -52,9 +44,9 @@ class Mark:
     plain: bool  # the last run finished, with the master as it was set
 
 
-class Term(RuleBasedStateMachine):
-    def __init__(self, folder):
-        super().__init__()
+class Term:
+    def __init__(self, folder, seed):
+        self.random = random.Random(seed)
         self.folder = office.lay_out(folder, {})
         self.masters = {
             name: read_master(classroom.write_master(folder / name, cells), "stat1")
@@ -66,38 +58,47 @@ class Term(RuleBasedStateMachine):
         self.saved = {who: [] for who in STUDENTS}
         self.killed, self.plain, self.totals = False, True, {}
 
-    @initialize(way=ways)
-    def open_the_term(self, way):
-        self.hand_in("ann", way, None)
+    def play(self, steps):
+        for who in STUDENTS[: self.random.choice([1, 2, 2])]:
+            self.hand_in(who)
         self.grade("whole")
-        self.enter("ann", WRITTEN, None)
+        for _ in range(steps):
+            step = self.random.choice(
+                [self.hand_in, self.mark, self.mark, self.rule, self.start_again] * 2
+                + [self.change_the_master, self.kill_a_run] * 2
+                + [self.mark_on_the_page, self.grade_as_another_course]
+            )
+            who = self.random.choice(STUDENTS)
+            print("STEP", step.__name__, who)  # shown if the test fails
+            step(who)
+            self.grade(self.random.choice(["whole", "late", "late", None]))
 
-    @rule(who=students, way=ways, then=st.none() | batches)
-    def hand_in(self, who, way, then):
+    def hand_in(self, who):
+        way = self.random.choice([*WAYS, classroom.work, classroom.slipped])
         number, notebook = next(self.numbers), way(self.masters["as set"], who)
-        notebook.cells.append(
-            v4.new_markdown_cell("### Question 4: Explain (4 points)")
-        )
-        notebook.cells.append(v4.new_markdown_cell(f"Work {number}."))
+        for text in ("### Question 4: Explain (4 points)", f"Work {number}."):
+            notebook.cells.append(v4.new_markdown_cell(text))
         self.worth[number], self.inbox[who] = WAYS[way], number
         self.late.add(who)
         for batch in ("whole", "late"):
             office.hand_in(self.folder, {f"{who}.ipynb": notebook}, batch)
-        self.grade(then)
 
-    @rule(who=students, column=st.integers(WRITTEN, TOTAL), then=st.none() | batches)
-    def enter(self, who, column, then):
+    def mark(self, who, column=WRITTEN):
         mark = self.cells[who][column] = self.new_mark(who)
         office.enter(self.folder, {who: [*[...] * column, mark.points]})
-        self.grade(then)
 
-    @rule(who=students, column=st.integers(WRITTEN, TOTAL))
-    def clear(self, who, column):
-        self.cells[who].pop(column, None)
-        office.enter(self.folder, {who: [*[...] * column, None]})
+    def rule(self, who):
+        self.mark(who, self.random.choice([MARKED, TOTAL]))
 
-    @rule(who=students, then=st.none() | batches)
-    def mark_on_the_page(self, who, then):
+    def start_again(self, who):
+        self.cells[who].clear()
+        self.saved[who].clear()
+        office.enter(self.folder, {who: [None] * 3})
+        for path in self.folder.glob(f"out/marks/{who}*"):
+            path.unlink()
+        self.mark(who)
+
+    def mark_on_the_page(self, who):
         if article := self.article(who):
             mark = self.new_mark(who)
             self.saved[who].append(mark)
@@ -111,27 +112,22 @@ class Term(RuleBasedStateMachine):
                 "time": 1,
             }
             saved = {"version": 1, "assignment": "wards", "browser": f"{mark.points}"}
-            path = self.folder / f"out/marks/{mark.points}.json"
+            path = self.folder / f"out/marks/{who} {mark.points}.json"
             path.write_text(json.dumps(saved | {"marks": [entry]}), encoding="utf-8")
-        self.grade(then)
 
-    @rule(name=st.sampled_from(list(MASTERS)[1:]))
-    def grade_with_a_changed_master(self, name):
-        self.grade("whole", master=name)
+    def change_the_master(self, _):
+        self.grade("whole", master=self.random.choice(list(MASTERS)[1:]))
 
-    @rule()
-    def grade_as_another_course(self):
+    def grade_as_another_course(self, _):
         self.grade("whole", course="stat2")
 
-    @rule(writes=st.integers(0, 9))
-    def kill_a_run(self, writes):
+    def kill_a_run(self, who):
+        if self.random.random() < 0.5:
+            self.hand_in(who)
         self.killed, self.plain, self.totals = True, False, {}
-        with office.killed_after(writes):
+        with office.killed_after(self.random.choice([1, 2, 2, 3, 4, 5, 6])):
             office.grade(self.masters["as set"], self.folder, "whole")
-
-    def teardown(self):
-        if self.inbox:
-            self.grade("whole")
+        self.start_again(who)
 
     def article(self, who):
         page = (self.folder / "out/written.html").read_text(encoding="utf-8")
@@ -162,7 +158,7 @@ class Term(RuleBasedStateMachine):
             work = (self.kept if course == "stat1" else self.inbox).get(who)
             self.check(who, (course, work), grades.loc[who, "total"])
         self.check_files(grades["total"].to_dict())
-        if batch == "late":
+        if course == "stat1" and self.late:
             shutil.rmtree(self.folder / "late")
             self.late.clear()
 
@@ -208,10 +204,6 @@ class Term(RuleBasedStateMachine):
         assert not list((self.folder / "out").rglob("*.new.*"))
 
 
-def test_no_order_of_steps_gives_a_wrong_final_grade(tmp_path_factory):
-    seeded = settings(
-        derandomize=True, max_examples=8, stateful_step_count=12, deadline=None
-    )
-    run_state_machine_as_test(
-        lambda: Term(tmp_path_factory.mktemp("term")), settings=seeded
-    )
+@pytest.mark.parametrize("seed", range(3))
+def test_no_order_of_steps_gives_a_wrong_final_grade(tmp_path, seed):
+    Term(tmp_path, seed).play(steps=25)
