@@ -65,8 +65,8 @@ class Term:
         for _ in range(steps):
             step = self.random.choice(
                 [self.hand_in, self.mark, self.mark, self.rule, self.start_again] * 2
-                + [self.change_the_master, self.kill_a_run] * 2
-                + [self.mark_on_the_page, self.grade_as_another_course]
+                + [self.change_the_master, self.kill_a_run, self.mark_on_the_page] * 2
+                + [self.hand_in, self.mark_on_the_page, self.grade_as_another_course]
             )
             who = self.random.choice(STUDENTS)
             print("STEP", step.__name__, who)  # shown if the test fails
@@ -156,6 +156,7 @@ class Term:
         self.plain = master == "as set"
         for who in STUDENTS:
             work = (self.kept if course == "stat1" else self.inbox).get(who)
+            assert bool(grades.loc[who, "file"]) == (work is not None)
             self.check(who, (course, work), grades.loc[who, "total"])
         self.check_files(grades["total"].to_dict())
         if course == "stat1" and self.late:

@@ -121,6 +121,15 @@ def test_a_killed_run_leaves_nothing_stale(master, folder, writes):
     assert not list((folder / "out").rglob("*.new.*"))
 
 
+@pytest.mark.parametrize("writes", [1, 2, 3])
+def test_a_mark_after_a_killed_run_does_not_pass_to_unseen_work(master, folder, writes):
+    hand_in(folder, {"ann.ipynb": work(master, "ann", prose="Unread.")})
+    with office.killed_after(writes):
+        grade(master, folder)
+    enter(folder, {"ann": [1]})
+    assert CHANGED in grade(master, folder).loc["ann", "reason"]
+
+
 def test_a_regrade_reports_averages_and_changed_grades(master, folder, capsys):
     grade(master, folder)
     cells = changed('key(3, "new")', 'key(3, "old")')
