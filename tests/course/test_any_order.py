@@ -115,7 +115,8 @@ class Term:
             path = self.folder / f"out/marks/{who} {mark.points}.json"
             path.write_text(json.dumps(saved | {"marks": [entry]}), encoding="utf-8")
 
-    def change_the_master(self, _):
+    def change_the_master(self, who):
+        self.start_again(who)
         self.grade("whole", master=self.random.choice(list(MASTERS)[1:]))
 
     def grade_as_another_course(self, _):
