@@ -61,3 +61,35 @@ wells <- read("wells")
 columns <- as.matrix(wells[c("arsenic", "distance", "education", "association")])
 show("glmnet", as.vector(coef(glmnet::glmnet(columns, wells$switched, family = "binomial",
                                              lambda = 0.025, control = list(thresh = 1e-14)))))
+
+# Checks, averages and group effects.
+show("glm.nb errors", errors(spread))
+inflated <- pscl::zeroinfl(articles ~ female + mentor_articles | mentor_articles,
+                           data = students, reltol = 1e-14)
+show("zeroinfl errors", errors(inflated))
+plain <- glm(articles ~ female + mentor_articles, family = poisson, data = students)
+simulated <- DHARMa::simulateResiduals(plain, n = 5000, seed = 1)
+zeros <- DHARMa::testZeroInflation(simulated, plot = FALSE)
+show("DHARMa zeros over expected, p", c(zeros$statistic, zeros$p.value))
+show("DHARMa Pearson dispersion",
+     DHARMa::testDispersion(simulated, type = "PearsonChisq", plot = FALSE)$statistic)
+show("DHARMa SD of normal residuals, glm.nb",
+     sd(residuals(DHARMa::simulateResiduals(spread, n = 5000, seed = 1),
+                  quantileFunction = qnorm, outlierValues = c(-3.7, 3.7))))
+
+both <- function(average) c(average$estimate, average$std.error)
+show("avg_predictions", both(marginaleffects::avg_predictions(spread, by = "female",
+                                                              type = "response")))
+show("avg_comparisons", both(marginaleffects::avg_comparisons(spread, variables = "female")))
+show("avg_slopes", both(marginaleffects::avg_slopes(spread, variables = "mentor_articles")))
+show("avg_slopes, zeroinfl",
+     both(marginaleffects::avg_slopes(inflated, variables = "mentor_articles")))
+
+herds <- read("cbpp")
+herds$period <- factor(herds$period)
+herds$healthy <- herds$cattle - herds$cases
+mixed <- lme4::glmer(cbind(cases, healthy) ~ period + (1 | herd), data = herds,
+                     family = binomial, nAGQ = 25)
+show("glmer coefficients", lme4::fixef(mixed))
+show("glmer errors", sqrt(diag(as.matrix(vcov(mixed)))))
+show("glmer SD, log-likelihood", c(attr(lme4::VarCorr(mixed)$herd, "stddev"), logLik(mixed)))
