@@ -86,6 +86,15 @@ def test_a_binary_response_in_an_untidy_table():
     assert_both_ways_agree(names)
 
 
+def test_names_with_spaces_and_symbols_are_made_fit_for_a_formula():
+    days = data_for("airquality")
+    days = days.rename(columns={"Ozone": "Ozone (ppb)", "Wind": "Wind.speed"})
+    numbers = ["temp", "wind_speed"]
+    fit = run(days, "positive", "ozone_ppb", numbers, last=3)["fit"]
+    table = glmlib.coefficients(fit).rename(index={"wind_speed": "wind"})
+    assert_as_in_r(table, R["airquality"])
+
+
 def test_faults_in_a_table_are_named():
     days = data_for("airquality")
     with pytest.raises(ValueError, match="No column sun"):
