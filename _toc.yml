@@ -31,6 +31,12 @@ parts:
       - file: chapters/18_many_predictors
       - file: chapters/19_splines_and_trees
       - file: chapters/20_large_data
+  - caption: Real studies
+    chapters:
+      - file: chapters/22_time_to_an_event
+      - file: chapters/23_missing_data_and_surveys
+      - file: chapters/24_experiments_and_causes
+      - file: chapters/25_insurance_pricing
   - caption: Reference
     chapters:
       - file: chapters/appendices/guide
