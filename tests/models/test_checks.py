@@ -115,3 +115,13 @@ def test_the_table_shows_its_sentences_whole_and_as_text():
     assert advice in checks._repr_html_()
     assert advice in " ".join(repr(checks.loc[["distribution"]]).split())
     assert "<b>" not in checks._repr_html_()
+
+
+def test_a_low_dispersion_among_tiny_means_is_not_put_down_to_chance():
+    # No refitted simulation of these snails, in 500, had a dispersion so low.
+    formula = "deaths + I(snails - deaths) ~ species + humidity + np.log2(weeks)"
+    snails = glmlib.load("snails")
+    fit = glmlib.fit(smf.glm(f"{formula} + temperature", snails, family=F.Binomial()))
+    checks = glmlib.diagnose(fit)
+    assert "hard to judge" in checks.loc["dispersion", "evidence"]
+    assert repr(checks[checks["verdict"] == "look"]) == "No checks to show."

@@ -44,8 +44,10 @@ class Diagnosis(pd.DataFrame):
         )
 
     def __repr__(self) -> str:
-        if list(self.columns) != _COLUMNS or self.empty:
+        if list(self.columns) != _COLUMNS:
             return super().__repr__()
+        if self.empty:  # as when a reader keeps the rows that say "look"
+            return "No checks to show."
         return "\n".join(
             textwrap.fill(
                 f"{verdict:4}  {check}. {evidence} {advice}",

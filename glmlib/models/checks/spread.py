@@ -9,6 +9,7 @@ from .evidence import FITTED, MOST_LEVELS, Evidence, Finding, compare_groups
 
 _SHAPE_LEVEL, _SMALLEST_SHAPE_GAP, _SMALLEST_TAIL_GAP = 0.005, 0.05, 0.5
 _OVER_LEVEL, _UNDER_LEVEL, _SMALLEST_DISPERSION = 0.035, 0.002, 1.12
+_SPARSE = 8  # the variance of a squared residual, which is 2 for a normal one
 _SPREAD_LEVEL, _SMALLEST_SPREAD_RATIO = 0.005, 1.3
 _ZERO_LEVEL, _SMALLEST_ZERO_GAP, _SMALLEST_RELATIVE_ZERO_GAP = 0.01, 0.01, 0.1
 
@@ -104,6 +105,8 @@ def dispersion(evidence: Evidence) -> Iterator[Finding]:
     said = f"The variance is {ratio:.2f} times what the model says"
     if ratio < 1 and evidence.reading.has_groups:
         said, p_value = f"{said}. A value below 1 is usual with group effects.", np.nan
+    elif ratio < 1 and large and not clear and variance > _SPARSE:
+        said += ", but so many means are tiny that a low value is hard to judge"
     elif large and not clear:
         said += ", which chance can explain"
     yield Finding(
