@@ -1,9 +1,6 @@
 """Chapter 8's template gives the right answer on other people's tables."""
 
-from pathlib import Path
-
 import bambi as bmb
-import nbformat
 import numpy as np
 import pandas as pd
 import pytest
@@ -11,15 +8,11 @@ import statsmodels.api as sm
 import statsmodels.formula.api as smf
 
 import glmlib
+from tests.chapters.tagged import tagged_code
 from tests.models.outside_fits import R, data_for
 from tests.models.test_against_r import assert_as_in_r
 
-NOTEBOOK = Path(__file__).parents[2] / "chapters" / "08_glm_workflow.ipynb"
-CELLS = [
-    cell.source
-    for cell in nbformat.read(NOTEBOOK, as_version=4).cells
-    if "template" in cell.metadata.get("tags", [])
-]
+CELLS = tagged_code("08_glm_workflow", "template")
 
 
 def run(data, kind, response, numbers, factors=(), exposure=None, compare=None, last=5):
