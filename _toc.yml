@@ -33,6 +33,7 @@ parts:
       - file: chapters/20_large_data
   - caption: Real studies
     chapters:
+      - file: chapters/21_mixed_models
       - file: chapters/22_time_to_an_event
       - file: chapters/23_missing_data_and_surveys
       - file: chapters/24_experiments_and_causes
