@@ -33,3 +33,16 @@ def test_the_plans_set_exercises_and_homework_that_exist():
     assert set(re.findall(r"\b\d+\.\d+\b", text)) <= known
     masters = {path.stem for path in (SOURCES / "assignments").glob("*.ipynb")}
     assert set(re.findall(r"`((?:hw|exam|project)\w*)`", text)) == masters - RETIRED
+
+
+def test_the_plans_set_no_exercise_that_needs_an_optional_section():
+    text = (GUIDE / "planning.md").read_text(encoding="utf-8")
+    planned = set(re.findall(r"\b\d+\.\d+\b", text.partition("## What depends")[0]))
+    needing_more = set()
+    for path in (SOURCES / "chapters").glob("[0-9]*.ipynb"):
+        for cell in nbformat.read(path, 4).cells:
+            number = re.match(r"### Exercise ([\d.]+):", cell.source)
+            if number and "optional" in cell.source:
+                needing_more.add(number[1])
+    assert len(needing_more) > 20
+    assert planned & needing_more == set()
