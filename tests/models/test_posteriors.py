@@ -39,7 +39,9 @@ def both_ways(world):
     model = bmb.Model(
         bmb.Formula(*formulas), data.astype({"g": "category"}), family=family
     )
-    return (fit if extra else glmlib.fit(fit)), extra, model, glmlib.sample(model)
+    # The groups' standard deviation mixes slowly.
+    posterior = glmlib.sample(model, draws=3000 if extra else 1000)
+    return (fit if extra else glmlib.fit(fit)), extra, model, posterior
 
 
 @pytest.mark.parametrize("world", MODELS)

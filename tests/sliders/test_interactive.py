@@ -177,6 +177,8 @@ def test_the_book_has_its_figures_and_says_what_to_try_with_each():
         for place, cell in enumerate(cells):
             if any(MIME_TYPE in o.get("data", {}) for o in cell.get("outputs", [])):
                 count += 1
-                assert cells[place + 1].source.startswith("**Try it.**"), path.name
+                caption, advice = cells[place + 1].source.split("\n\n")[:2]
+                assert caption.startswith("**Figure "), path.name
+                assert advice.startswith("**Try it.**"), path.name
                 assert "nbval-ignore-output" not in cell.metadata.tags, path.name
     assert count >= 13
