@@ -43,6 +43,7 @@ parts:
       - file: chapters/appendices/guide
       - file: chapters/appendices/refresher
       - file: chapters/appendices/from_r
+      - file: chapters/appendices/install
       - file: chapters/appendices/troubleshooting
       - file: chapters/appendices/glossary
       - file: chapters/appendices/references

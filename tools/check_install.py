@@ -3,7 +3,8 @@
     python tools/check_install.py [--python 3.12 3.13]
 
 It tries a wheel in folders with spaces and accents in their names, and a git URL under
-a locale that is not UTF-8. Each gets a new environment. It needs git and uv.
+a locale that is not UTF-8. Each gets a new environment, as does the student's edition
+from the site that it builds. It needs git and uv.
 """
 
 import argparse
@@ -11,6 +12,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import zipfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -68,6 +70,15 @@ def check(source: str, python: str, folder: Path, locale: dict[str, str]) -> Non
     use("jupyter-book", "build", book, "--warningiserror", "--nitpick")
     use("glmlib", "slides", f"{book}/{CHAPTER}")
     use("jupyter", "execute", f"{book}/{CHAPTER}")
+    check_edition(folder / book / "_build/html/glm-book.zip", python, folder)
+
+
+def check_edition(download: Path, python: str, folder: Path) -> None:
+    """Follow the instructions that come with the student's edition."""
+    with zipfile.ZipFile(download) as archive:
+        archive.extractall(folder)
+    for command in (["jupyter", "lab", "--version"], ["jupyter", "execute", CHAPTER]):
+        run(*UV, "run", "--python", python, *command, cwd=folder / "glm-book")
 
 
 def main() -> None:

@@ -14,16 +14,23 @@ PARTS = (
     "callouts",
     "captions",
     "codebooks",
+    "downloads",
     "exercises",
+    "glossary",
+    "guide",
     "interactive",
     "launch",
     "links",
     "masters",
     "maths",
+    "mentions",
     "notebooks",
     "optional",
     "reference",
+    "search",
+    "sections",
     "theme",
+    "unused_rules",
 )
 
 

@@ -118,20 +118,6 @@ def test_the_menu_opens_on_a_phone(page, address):
     expect(page.locator(".bd-links a").first).to_be_in_viewport()
 
 
-@pytest.mark.parametrize("from_disk", [False, True])
-@pytest.mark.parametrize(
-    ("word", "hit"),
-    [("arsenic", "appendices/data"), ("overdispersion", "07_negative_binomial")],
-)
-def test_search_finds(page, site, address, from_disk, word, hit):
-    page.goto(f"{site.as_uri() if from_disk else address}/chapters/welcome.html")
-    page.locator(".search-button__button:visible").click()
-    page.keyboard.type(word)
-    page.keyboard.press("Enter")
-    page.wait_for_url(f"**/search.html?q={word}")
-    expect(page.locator(f'ul.search a[href*="{hit}"]').first).to_be_visible()
-
-
 def test_every_data_set_has_its_anchor_and_file(page, address):
     page.goto(f"{address}/chapters/appendices/data.html")
     for name in glmlib.catalog().index:

@@ -147,7 +147,9 @@ def test_references_are_sorted_merged_and_stripped_of_comments(tmp_path):
         cells = [new_markdown_cell(f"## Further reading\n\n{text}")]
         nbformat.write(new_notebook(cells=cells), tmp_path / f"{name}.ipynb")
     assert bibliography(tmp_path).splitlines() == [
-        "- Abel and Baker, *First* (Press, 1999). [Chapter 1](../01_one.ipynb), "
-        "[Chapter 2](../02_two.ipynb).",
-        '- Zed, "Last", *Journal* 3 (2001). [Chapter 1](../01_one.ipynb).',
+        "- Abel and Baker, *First* (Press, 1999). "
+        "[Chapter 1](../01_one.ipynb#Further-reading), "
+        "[Chapter 2](../02_two.ipynb#Further-reading).",
+        '- Zed, "Last", *Journal* 3 (2001). '
+        "[Chapter 1](../01_one.ipynb#Further-reading).",
     ]

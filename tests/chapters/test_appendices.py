@@ -1,7 +1,11 @@
 """The guide's calls run, and the troubleshooting page quotes real messages."""
 
+import io
 import re
+import traceback
 import warnings
+from contextlib import redirect_stdout
+from functools import cache
 from pathlib import Path
 
 import arviz as az
@@ -14,19 +18,19 @@ import patsy
 import pytest
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
-from statsmodels.miscmodels.ordinal_model import OrderedModel
-from statsmodels.miscmodels.tmodel import TLinearModel
 from statsmodels.othermod.betareg import BetaModel
 
 import glmlib
+from glmlib.book.pages.guide import read_routes, script
+from tests.book.searching import search
 
 APPENDICES = Path(__file__).parents[2] / "chapters" / "appendices"
-GUIDE = (APPENDICES / "guide.md").read_text(encoding="utf-8").replace(r"\|", "|")
-CALLS = re.findall(r"`([\w.]+\(.*? ~ .*?\))`", GUIDE)
+GUIDE = (APPENDICES / "guide.md").read_text(encoding="utf-8")
+ROUTES = read_routes(GUIDE)
+CALLS = [call for route in ROUTES for call in route.calls]
 EVERY_MODEL = re.findall(r"(?m)^glmlib\.\w+\(.*?\)(?= |$)", GUIDE)
-MESSAGES = re.findall(
-    r"(?m)^### `(.+)`$", (APPENDICES / "troubleshooting.md").read_text(encoding="utf-8")
-)
+TROUBLESHOOTING = (APPENDICES / "troubleshooting.md").read_text(encoding="utf-8")
+MESSAGES = re.findall(r"(?m)^### `(.+?)`", TROUBLESHOOTING)
 
 
 @pytest.fixture(scope="module")
@@ -42,7 +46,9 @@ def names():
         "x": x, "y": latent, "yes": (latent > 0) * 1, "k": k, "m": k.max() + 1,
         "t": 2.0, "amount": amount, "cost": amount * (k > 0),
         "share": amount / (3 + amount), "grade": grade, "kind": grade,
-        "code": grade.codes, "group": np.arange(300) % 20,
+        "code": grade.codes, "group": np.arange(300) % 60,
+        "time": np.exp(-x) * rng.exponential(size=300),
+        "event": rng.binomial(1, 0.8, 300),
     }  # fmt: skip
     d = pd.DataFrame(columns)
     draws = {"posterior": {"b": rng.normal(size=(4, 200))}}
@@ -50,7 +56,6 @@ def names():
         "az": az, "bmb": bmb, "glmlib": glmlib, "np": np, "pd": pd, "sm": sm,
         "smf": smf, "F": sm.families, "BetaModel": BetaModel, "d": d,
         "glmm": glmm, "patsy": patsy,
-        "OrderedModel": OrderedModel, "TLinearModel": TLinearModel,
         "gappy": d.assign(x=d.x.where(d.x < 2)),
         "draws": az.from_dict(draws | {"observed_data": {"y": x}}),
         "stuck": az.from_dict(
@@ -62,29 +67,37 @@ def names():
     }  # fmt: skip
 
 
-def test_the_guide_gives_calls_for_each_row():
-    assert len(CALLS) == 2 * GUIDE.count("\n| **") - 2  # Bambi has no Tweedie or GEE
+def test_every_response_has_code_and_all_the_code_is_offered():
+    assert all(route.calls for route in ROUTES if route.response)
+    assert len(CALLS) == len(re.findall(r"`[\w.]+\(.*? ~ .*?\)`", GUIDE))
 
 
 @pytest.mark.filterwarnings("ignore:The intercept is omitted")
 @pytest.mark.parametrize("call", CALLS)
-def test_a_call_in_the_guide_works(call, names):
-    model = eval(call, names)
-    if isinstance(model, bmb.Model):
+def test_the_code_that_the_guide_offers_works(call, names, monkeypatch):
+    """It runs with nothing imported beforehand. A Bambi model is only built."""
+    monkeypatch.setattr(pd, "read_csv", lambda _: names["d"].copy())
+    made = {}
+    exec(script(call, GUIDE).partition("posterior =")[0], made)
+    if model := made.get("model"):
         model.build()
         assert model.backend.model.observed_RVs
-        return
-    by_glmm = isinstance(model, glmm.Fit)
-    fit, results = model if by_glmm else glmlib.fit(model), []
-    for number, line in enumerate(EVERY_MODEL):
-        line = line[:-1] + ", data=d)" if by_glmm and number else line
-        results.append(eval(line, names | {"fit": fit}))
-    plt.close("all")
-    assert results[4].lower.iloc[-1] > 0  # the comparison, for the highest category
+    elif call.startswith(("glmlib", "glmm")):
+        results = []
+        for number, line in enumerate(EVERY_MODEL):
+            needs_data = call.startswith("glmm") and number
+            results.append(eval(line[:-1] + ", data=d)" if needs_data else line, made))
+        plt.close("all")
+        assert results[4].lower.iloc[-1] > 0  # the comparison, for the highest category
+    else:
+        assert np.asarray(made["fit"].conf_int())[0, 0] > 0
 
 
 MISTAKES = {
-    "NameError: name 'Arsenic' is not defined": 'smf.ols("y ~ Arsenic", d)',
+    "No module named": '__import__("glm_lib")',
+    "This run gave … where the text says": "glmlib.expect(2.0, 1.0, within=0.1)",
+    "betareg.py…AssertionError": 'BetaModel.from_formula("yes ~ x", d)',
+    "name '…' is not defined": 'smf.ols("y ~ Arsenic", d)',
     "invalid syntax": 'smf.ols("y ~ floor area", d)',
     "Cannot perform 'xor'": 'smf.ols("y ~ I(x^2)", d)',
     "factor contains missing values": 'smf.ols("y ~ x", gappy, missing="raise")',
@@ -127,7 +140,7 @@ MISTAKES = {
     "no probability at any starting point": (
         'glmlib.sample(bmb.Model("k ~ offset(np.log(0 * t))", d, family="poisson"))'
     ),
-    "is outside the range of the gamma family": (
+    "is outside the range of the … family": (
         'glmlib.sample(bmb.Model("cost ~ x", d, family="gamma", link="log"))'
     ),
     "boolean value of NA is ambiguous": 'smf.ols("y ~ x", gappy.convert_dtypes())',
@@ -171,14 +184,39 @@ MISTAKES = {
 }
 
 
+@pytest.fixture(scope="module")
+def printed(names):
+    """Make a mistake, once, and give all that the reader would see."""
+
+    @cache
+    def make(message):
+        code = compile(MISTAKES[message], "mistake", "eval")
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always")
+            try:
+                with redirect_stdout(io.StringIO()) as output:
+                    eval(code, names)
+                lines = [output.getvalue()]
+            except Exception as error:
+                frames = traceback.extract_tb(error.__traceback__)
+                lines = [f"File {each.filename}:{each.lineno}" for each in frames]
+                lines.append(f"{type(error).__name__}: {error}")
+        return "\n".join([*(str(each.message) for each in caught), *lines])
+
+    return make
+
+
 @pytest.mark.parametrize("message", MESSAGES)
-def test_a_mistake_gives_the_message_on_the_troubleshooting_page(message, names):
-    code = compile(MISTAKES[message], "mistake", "eval")
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
-        try:
-            eval(code, names)
-            error = ""
-        except Exception as raised:
-            error = str(raised)
-    assert message in "\n".join([error, *(str(each.message) for each in caught)])
+def test_a_mistake_gives_the_message_on_the_troubleshooting_page(message, printed):
+    pattern = ".+".join(map(re.escape, message.split("…")))
+    assert re.search(pattern, printed(message), re.DOTALL)
+
+
+def test_a_pasted_message_leads_to_its_entry(printed, page, address):
+    page.goto(f"{address}/search.html")
+    for message in MESSAGES:
+        # One mistake can give two messages, such as a warning and then an error.
+        found = search(page, printed(message))[:2]
+        quoted = [x for x in MESSAGES if x.split("…")[0] in printed(message)]
+        titles = [title for _, title in found[: len(quoted)]]
+        assert any(title.startswith(message) for title in titles), (message, found)

@@ -2,14 +2,19 @@
 
 import inspect
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import islice
 
+from docutils import nodes
 from sphinx.application import Sphinx
 
 import glmlib
 
 from .generated import fill_marker
+from .sections import Section, chapters_of, sections_of
 
+PAGE = "chapters/appendices/glmlib"
+EXAMPLES = 3
 # The heading for each of glmlib's parts, in the order that a reader meets them.
 HEADINGS = {
     "datasets": "Data",
@@ -27,16 +32,20 @@ def autodoc_entry(name: str) -> str:
     return f"```{{eval-rst}}\n.. {kind}:: glmlib.{name}\n```"
 
 
-def plain_entry(name: str) -> str:
-    """Show a docstring as ``help`` does, for JupyterLab."""
+def signature(name: str) -> str:
     member = getattr(glmlib, name)
     call = f"glmlib.{name}"
     if not (inspect.isclass(member) and issubclass(member, Exception)):
         parameters = inspect.signature(member).parameters.values()
         bare = [each.replace(annotation=each.empty) for each in parameters]
         call += str(inspect.Signature(bare))
-    call = textwrap.fill(call, 88, subsequent_indent="    ")
-    return f"```text\n{call}\n\n{inspect.getdoc(member)}\n```"
+    return call
+
+
+def plain_entry(name: str) -> str:
+    """Show a docstring as ``help`` does, for JupyterLab."""
+    call = textwrap.fill(signature(name), 88, subsequent_indent="    ")
+    return f"```text\n{call}\n\n{inspect.getdoc(getattr(glmlib, name))}\n```"
 
 
 def reference_appendix(entry: Callable[[str], str] = autodoc_entry) -> str:
@@ -51,7 +60,31 @@ def reference_appendix(entry: Callable[[str], str] = autodoc_entry) -> str:
     )
 
 
+def link_back(app: Sphinx, doctree: nodes.document, docname: str) -> None:
+    """End each entry with the first sections whose code calls it."""
+    if docname != PAGE:
+        return
+    for entry in doctree.findall(nodes.section):
+        links: list[nodes.Node] = []
+        for chapter, section in islice(_uses(app, entry[0].astext()), EXAMPLES):
+            address = f"{app.builder.get_relative_uri(PAGE, chapter)}#{section.anchor}"
+            words = f"{section.trail[-1]} (Chapter {section.trail[0].split('.')[0]})"
+            link = nodes.reference("", words, refuri=address, internal=True)
+            links += [nodes.Text("; " if links else "See it used in: "), link]
+        if links:
+            entry += nodes.paragraph("", "", *links, nodes.Text("."), classes=["uses"])
+
+
+def _uses(app: Sphinx, name: str) -> Iterator[tuple[str, Section]]:
+    for chapter in chapters_of(app.env).values():
+        for section in sections_of(app.env, chapter):
+            if f"glmlib.{name}(" in section.code:
+                yield chapter, section
+                break
+
+
 def register(app: Sphinx) -> None:
     app.setup_extension("sphinx.ext.autodoc")
     app.setup_extension("sphinx.ext.napoleon")
     fill_marker(app, "reference", reference_appendix)
+    app.connect("doctree-resolved", link_back)
