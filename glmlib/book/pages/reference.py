@@ -68,7 +68,9 @@ def link_back(app: Sphinx, doctree: nodes.document, docname: str) -> None:
         links: list[nodes.Node] = []
         for chapter, section in islice(_uses(app, entry[0].astext()), EXAMPLES):
             address = f"{app.builder.get_relative_uri(PAGE, chapter)}#{section.anchor}"
-            words = f"{section.trail[-1]} (Chapter {section.trail[0].split('.')[0]})"
+            number, _, title = section.trail[0].partition(". ")
+            heading = title if section.is_opening else section.trail[-1]
+            words = f"{heading} (Chapter {number})"
             link = nodes.reference("", words, refuri=address, internal=True)
             links += [nodes.Text("; " if links else "See it used in: "), link]
         if links:

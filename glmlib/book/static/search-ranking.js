@@ -25,6 +25,13 @@ function makeSearch(sections) {
   index.addAll(sections.map((section, id) => ({ ...section, id })));
   const known = new Set(stems.values());
 
+  // The library judges a word's rarity in each field, and so takes "data" to be a
+  // telling word in a heading. This weighs it by its rarity in the whole book too.
+  function rarity(term) {
+    const uses = index.search(term, { processTerm: (stem) => stem }).length;
+    return Math.log(1 + sections.length / (uses + 10));
+  }
+
   // A heading's "…" stands for the reader's own names.
   const flatten = (text) => text.toLowerCase().replace(/['"‘’“”`]/g, "").replace(/\s+/g, " ");
   function quotedLength(query, message) {
@@ -70,6 +77,7 @@ function makeSearch(sections) {
       const asked = stemsOf(wording);
       const hits = index.search(wording, {
         boost: FIELDS,
+        boostTerm: rarity,
         boostDocument: (id) => WEIGHTS[sections[id].kind],
         prefix: (term) => term.length > 3,
         // Only a word that the book never uses can be a misspelling.
