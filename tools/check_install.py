@@ -70,15 +70,15 @@ def check(source: str, python: str, folder: Path, locale: dict[str, str]) -> Non
     use("jupyter-book", "build", book, "--warningiserror", "--nitpick")
     use("glmlib", "slides", f"{book}/{CHAPTER}")
     use("jupyter", "execute", f"{book}/{CHAPTER}")
-    check_edition(folder / book / "_build/html/glm-book.zip", python, folder)
+    check_edition(folder / book / "_build/html/glm-book.zip", folder)
 
 
-def check_edition(download: Path, python: str, folder: Path) -> None:
+def check_edition(download: Path, folder: Path) -> None:
     """Follow the instructions that come with the student's edition."""
     with zipfile.ZipFile(download) as archive:
         archive.extractall(folder)
     for command in (["jupyter", "lab", "--version"], ["jupyter", "execute", CHAPTER]):
-        run(*UV, "run", "--python", python, *command, cwd=folder / "glm-book")
+        run(*UV, "run", *command, cwd=folder / "glm-book")
 
 
 def main() -> None:

@@ -1,5 +1,6 @@
 """Pack the student's edition: the chapters without solutions, and glmlib."""
 
+import sys
 from collections.abc import Iterator
 from importlib import resources
 from pathlib import Path
@@ -23,6 +24,8 @@ def write_edition(book: Path, out: Path) -> None:
 def _contents(book: Path) -> Iterator[tuple[str, bytes]]:
     project = (SOURCES / "pyproject.toml").read_bytes()
     yield "pyproject.toml", project.replace(EVERY_EXTRA, STUDENTS_EXTRA)
+    # Without this, uv fetches the newest Python, which the libraries may not support.
+    yield ".python-version", "{}.{}\n".format(*sys.version_info).encode()
     yield "README.md", (book / INSTRUCTIONS).read_bytes()
     yield "LICENSE", (SOURCES / "LICENSE").read_bytes()
     for name in ("_config.yml", "_toc.yml"):

@@ -62,7 +62,8 @@ def script(call: str, guide: str) -> str:
         lines = [f"fit = {call}", "print(fit.summary())"]
     used = set(re.findall(r"\w+", call))
     notes = [f"# {name} {role}" for name, role in COLUMN.findall(guide) if name in used]
-    body = "\n".join([*notes, 'd = pd.read_csv("my_file.csv")', *lines])
+    loading = 'd = pd.read_csv("my_file.csv")'
+    body = "\n".join([loading, *(note.replace("`", "") for note in notes), *lines])
     names = set(re.findall(r"(?<![\w.])\w+", body))
 
     imports = [line for line in IMPORTS.findall(guide) if line.split()[-1] in names]
