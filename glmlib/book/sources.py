@@ -45,7 +45,8 @@ def _files(with_masters: bool) -> Iterator[tuple[str, Path]]:
     # The site offers these for download.
     for path in Path(str(resources.files("glmlib.data"))).glob("*.csv*"):
         yield f"data/{path.name}", path
-    for folder in ("chapters", "assignments")[: 1 + with_masters]:
+    for_staff = ["assignments", "lectures"] if with_masters else []
+    for folder in ["chapters", *for_staff]:
         for path in sorted((SOURCES / folder).rglob("*")):
             parts = path.relative_to(SOURCES).parts
             if path.is_file() and not any(part[0] in "._" for part in parts):

@@ -4,10 +4,10 @@ import json
 from pathlib import Path
 from typing import Any
 
-import vl_convert
 from sphinx.application import Sphinx
 
 from ...sliders.vega import MIME_TYPE
+from ..templating import vega_script
 
 OPENING_TAG = '<script type="application/json" class="interactive-spec">'
 
@@ -42,10 +42,7 @@ def add_assets(
 
 def write_vega(app: Sphinx, exception: Exception | None) -> None:
     if exception is None and app.builder.format == "html":
-        bundle = vl_convert.javascript_bundle()  # type: ignore[call-arg]
-        # Unwrapped, its short global names would clash with those of Sphinx's scripts.
-        script = f"(() => {{'use strict';\n{bundle}\n}})();"
-        Path(app.outdir, "_static", "vega.js").write_text(script, encoding="utf-8")
+        Path(app.outdir, "_static", "vega.js").write_text(vega_script(), "utf-8")
 
 
 def register(app: Sphinx) -> None:

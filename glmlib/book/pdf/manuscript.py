@@ -94,7 +94,9 @@ def _relink(article: Tag, url: str) -> None:
         target = urlsplit(urljoin(url, str(link["href"])))
         if target.scheme:
             continue
-        if target.path.endswith(".html"):
+        if target.path.endswith(".html") and "deck" not in link.get_attribute_list(
+            "class"
+        ):
             link["href"] = f"#{_anchor(target.geturl())}"
         elif link.has_attr("download") and link.parent and len(link.parent) == 1:
             link.parent.decompose()  # a line that only offers a download

@@ -1,55 +1,50 @@
-const slides = [...document.querySelectorAll(".slide")];
-const STEPS = { ArrowRight: 1, ArrowDown: 1, PageDown: 1, " ": 1, ArrowLeft: -1, ArrowUp: -1, PageUp: -1, Home: -Infinity, End: Infinity };
-let current = 0;
-
-function show(index) {
-  current = Math.max(0, Math.min(slides.length - 1, index));
-  slides.forEach((slide, each) => slide.classList.toggle("current", each === current));
-  history.replaceState(null, "", `#${current + 1}`);
-}
-
-function followAddress() {
-  show((parseInt(location.hash.slice(1)) || 1) - 1);
-}
-
-function scaleToWindow() {
-  document.body.style.setProperty("--scale", Math.min(innerWidth / 1280, innerHeight / 720));
-}
+// reveal.js presents the deck. This fits each slide, and brings its sliders to life.
 
 // A slide that holds too much is set in smaller type.
 function fit(content) {
-  for (const image of content.querySelectorAll("figure img")) {
-    image.parentElement.classList.toggle("tall", image.naturalWidth < 1.7 * image.naturalHeight);
-  }
   const overflows = () =>
     content.scrollHeight > content.clientHeight || content.scrollWidth > content.clientWidth;
+  content.style.removeProperty("--fit");
   for (let percent = 96; overflows() && percent >= 40; percent -= 4) {
     content.style.setProperty("--fit", percent / 100);
   }
 }
 
-addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
-  const key = event.key.toLowerCase();
-  if (event.key in STEPS) show(current + STEPS[event.key]);
-  else if (key === "n") document.body.classList.toggle("with-notes");
-  else if (key === "f" && document.fullscreenElement) document.exitFullscreen();
-  else if (key === "f") document.documentElement.requestFullscreen();
-  else return;
-  event.preventDefault();
-});
-addEventListener("click", (event) => {
-  if (event.target.closest("a, aside") || !getSelection().isCollapsed) return;
-  show(current + (event.clientX < innerWidth / 3 ? -1 : 1));
-});
-addEventListener("hashchange", followAddress);
-addEventListener("resize", scaleToWindow);
+async function drawSliders(image) {
+  const spec = JSON.parse(image.dataset.spec);
+  delete image.dataset.spec;
+  delete spec.$schema; // the bundle's Vega is newer, and would remark on it
+  const chart = Object.assign(document.createElement("div"), { className: "sliders" });
+  image.after(chart);
+  const options = { mode: "vega", renderer: "svg", actions: false, defaultStyle: false };
+  await vegaEmbed(chart, spec, options);
+  Object.assign(chart.querySelector("svg"), { role: "img", ariaLabel: image.alt });
+  image.remove();
+  // A slider that kept the focus would take the keys that change the slide.
+  chart.addEventListener("pointerup", () => setTimeout(() => document.activeElement.blur()));
+}
 
-document.body.classList.add("showing");
-scaleToWindow();
-followAddress();
-const loading = [
-  ...[...document.fonts].map((font) => font.load()),
-  new Promise((resolve) => addEventListener("load", resolve)),
-];
-const fitted = Promise.all(loading).then(() => document.querySelectorAll(".content").forEach(fit));
+async function prepare(slide) {
+  await Promise.all([...slide.querySelectorAll("img[data-spec]")].map(drawSliders));
+  fit(slide.querySelector(".content"));
+}
+
+const started = Promise.all([...document.fonts].map((font) => font.load())).then(async () => {
+  Reveal.on("pdf-ready", () => document.querySelectorAll(".content").forEach(fit));
+  await Reveal.initialize({
+    width: 1280,
+    height: 720,
+    margin: 0,
+    center: false,
+    maxScale: 4,
+    transition: "none",
+    hash: true,
+    slideNumber: "c/t",
+    controls: false,
+    scrollActivationWidth: null,
+    keyboard: { 13: "next" },
+    plugins: [RevealNotes],
+  });
+  Reveal.on("slidechanged", (event) => (event.currentSlide.prepared ??= prepare(event.currentSlide)));
+  if (!Reveal.isPrintView()) await prepare(Reveal.getCurrentSlide());
+});
