@@ -41,6 +41,7 @@ parts:
   - caption: Reference
     chapters:
       - file: chapters/appendices/guide
+      - file: chapters/appendices/review
       - file: chapters/appendices/refresher
       - file: chapters/appendices/from_r
       - file: chapters/appendices/install

@@ -26,9 +26,11 @@ PARTS = (
     "mentions",
     "notebooks",
     "optional",
+    "prerequisites",
     "reference",
     "search",
     "sections",
+    "study",
     "theme",
     "unused_rules",
 )

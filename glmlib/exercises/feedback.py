@@ -10,8 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from .answer_rules import agree, is_right, known_mistake, read_answer
+from .answer_rules import agree, read_answer
 from .choices import choice_verdict, is_quick_question
+from .typed_answers import SAYS, mark_numbers, mark_text
 
 
 def check(key: str, answer: Any) -> None:
@@ -98,11 +99,13 @@ def answer_key(key: str) -> dict[str, Any]:
 def verdict(entry: dict[str, Any], answer: Any) -> str:
     """Put into words how an answer compares with its key."""
     if answer is ... or answer is None:
-        return "not answered yet."
+        return SAYS["blank"]
+    if isinstance(answer, str):
+        return mark_text(entry, answer)
     try:
         given = read_answer(answer, word=isinstance(entry["value"], str))
     except ValueError as problem:
         return str(problem)
-    if is_right(entry, given):
-        return "right."
-    return f"not yet. {known_mistake(entry, given) or entry['hint']}"
+    if isinstance(given, str):
+        return mark_text(entry, given)
+    return mark_numbers(entry, [given])

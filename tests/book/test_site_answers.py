@@ -1,5 +1,6 @@
 """The answer boxes, held to what glmlib.check says in a notebook."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,7 @@ from playwright.sync_api import expect
 
 from glmlib.exercises.feedback import answer_key, verdict
 from tests.chapters.chapter_rules import chapter_keys
+from tests.exercises.typed_cases import random_cases, table_cases
 
 ROOT = Path(__file__).parents[2]
 CHAPTERS = sorted(path.stem for path in (ROOT / "chapters").glob("[0-9]*.ipynb"))
@@ -60,32 +62,13 @@ def test_every_box_marks_as_python_does(page, address, chapter):
             assert said(page, key, "many").startswith(NOT_A_NUMBER)
 
 
-def test_numbers_are_read_as_people_write_them(page, address):
+def test_answers_are_read_as_python_reads_them(page, address):
     page.goto(f"{address}/chapters/06_poisson_regression.html")
-    key = "6.3"
-    box = page.locator(f'[data-exercise="{key}"]')
-
-    def with_key(value):
-        entry = f'{{"value": {value}, "within": 1e-6, "hint": "Again."}}'
-        box.evaluate("(box, entry) => box.dataset.key = entry", entry)
-
-    for value, spellings in {
-        -0.001: ["−0.001", "– .001", " -1e-3 ", "-1E−3", "-1 e -3"],
-        1176: ["1,176", "1 176", "1\u202f176", "+1176.", "1,176.0"],
-        1234567.5: ["1,234,567.5", "1 234 567.5"],
-    }.items():
-        with_key(value)
-        for text in spellings:
-            assert said(page, key, text) == "right.", text
-
-    with_key(1.466)
-    for text in ["1,466", "1,47", "0,466", "1.466,0", "14,66", "1,4,6"]:
-        assert "comma" in said(page, key, text), text
-    assert said(page, key, "9,999") == "not yet. Again."  # on either reading
-    for text in ["146.6%", "1.466 %"]:
-        assert "percent sign" in said(page, key, text), text
-    for text in ["1 4", "0x10", "1.4.6", "3/2", "e", "-", "1.466 deaths", "<b>1</b>"]:
-        assert said(page, key, text).startswith(NOT_A_NUMBER), text
+    cases = [*table_cases(), *random_cases(300)]
+    mark = "cases => JSON.parse(cases).map(each => study.markText(...each))"
+    verdicts = page.evaluate(mark, json.dumps(cases))
+    for (entry, text, expected), found in zip(cases, verdicts, strict=True):
+        assert found == (expected or verdict(entry, text)), text
 
 
 def test_a_box_works_by_keyboard_and_is_not_printed(page, address):

@@ -83,6 +83,8 @@ def test_figures_fit_a_telephone_without_shrinking(page, address, name):
         svg = figure.locator("svg")
         assert svg.bounding_box()["width"] > 0.9 * float(svg.get_attribute("width"))
         assert svg.evaluate(CUT_OFF) == []
+        below_the_bar = "figure => figure.offsetHeight <= innerHeight - 48"
+        page.wait_for_function(below_the_bar, arg=figure.element_handle(), timeout=5000)
         assert figure.evaluate("figure => figure.scrollWidth <= figure.clientWidth")
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
 

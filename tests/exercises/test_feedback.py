@@ -116,7 +116,7 @@ def test_every_real_answer_key_is_well_formed(capsys):
         exercises, _ = chapter_keys(source.stem)  # a notebook rule checks the rest
         for key, entry in exercises.items():
             assert entry["hint"].strip(), key
-            assert set(entry) <= {"value", "within", "hint", "mistakes"}, key
+            assert set(entry) <= {"value", "within", "kind", "hint", "mistakes"}, key
             value = entry["value"]
             rounded = value if isinstance(value, str) else float(f"{value:.3g}")
             assert verdict(key, value) == verdict(key, rounded) == "right.", key

@@ -23,7 +23,7 @@ BOX = """\
 <div class="answer-box pst-js-only" data-exercise="{key}" data-key="{entry}">
 <label for="answer-{key}">Your answer for <code>{name}</code> ({note})</label>
 <input id="answer-{key}" type="text" autocomplete="off" autocapitalize="off"
- spellcheck="false" enterkeyhint="go">
+ maxlength="200" spellcheck="false" enterkeyhint="go">
 <button type="button" aria-label="Check exercise {key}">Check</button>
 <p role="status"></p>
 </div>
@@ -81,5 +81,3 @@ def add_boxes(app: Sphinx, doctree: nodes.document) -> None:
 def register(app: Sphinx) -> None:
     app.add_node(answer_box, html=(visit_box, None))
     app.connect("doctree-read", add_boxes, priority=450)  # after the solutions fold
-    app.add_js_file("answers.js", loading_method="defer")
-    app.add_js_file("questions.js", loading_method="defer")

@@ -1,58 +1,88 @@
-// Marks the answer boxes as glmlib.feedback.verdict does. A test holds the two together.
+// Marks the answer boxes by the rules in exercises/typed_answers.toml. The functions are
+// those of typed_answers.py, and a test holds the two together.
 (() => {
-  const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/;
-  const GROUPED = /^[+-]?[1-9]\d{0,2}([, ])\d{3}(\1\d{3})*(\.\d*)?$/;
-  const COMMA = "a comma can be read in two ways. Use a point for decimals, as in 1234.5.";
-  const PERCENT =
-    "leave out the percent sign. Give 25% as 25 if the exercise asks for a " +
-    "percentage or percentage points, and otherwise as 0.25.";
+  const { rules, record } = study;
+  const { says } = rules;
 
-  function matches(entry, given) {
-    if (typeof given === "string") return given === entry.value.toLowerCase();
-    return Math.abs(given - entry.value) <= entry.within * (1 + 1e-9);
+  const rewrite = (text, steps) =>
+    steps.reduce((now, [pattern, by]) => now.replace(new RegExp(pattern, "g"), by), text);
+  const tidy = (typed) =>
+    rewrite(rewrite(typed, rules.raw).normalize("NFKC").toLowerCase(), rules.tidy);
+  const agree = (given, value, within) => Math.abs(given - value) <= within * (1 + 1e-9);
+  const notYet = (entry) => `${says.wrong} ${entry.hint}`;
+  const plainDigits = (digits) =>
+    rules.notations
+      .filter((each) => digits.match(each.digits))
+      .map((each) => rewrite(digits, each.to_plain));
+
+  function readings(typed, inPercent) {
+    const parts = rewrite(tidy(typed), rules.number).match(rules.form);
+    if (!parts) return [];
+    const [, sign, top, exponent = "", bottom = "1", percent] = parts;
+    const scale = percent && !inPercent ? 100 : 1;
+    const divisors = plainDigits(bottom).map(Number).filter(Boolean);
+    return plainDigits(top).flatMap((above) =>
+      divisors.map((below) => Number(sign + above + exponent) / below / scale),
+    );
   }
 
-  function mark(entry, given) {
-    if (matches(entry, given)) return "right.";
-    const mistake = entry.mistakes?.find((each) => matches({ ...entry, ...each }, given));
-    return `not yet. ${(mistake ?? entry).hint}`;
+  const isRounded = (given, { value }) => [2, 3].some((n) => isRounding(given, value, n));
+  const isNear = (given, { value, within }) =>
+    (given * value > 0 || value === 0) && agree(given, value, within);
+
+  function isRounding(given, value, digits) {
+    if (!value || given !== Number(given.toPrecision(digits))) return false;
+    const lastPlace = 10 ** (Math.floor(Math.log10(Math.abs(value))) - digits + 1);
+    return agree(given, value, lastPlace / 2);
   }
 
-  function markNumber(entry, typed) {
-    const text = typed
-      .replace(/[\u2010-\u2015\u2212]/g, "-")
-      .replace(/\s+/g, " ")
-      .replace(/ ?([e+-]) ?/g, "$1");
-    if (NUMBER.test(text)) return mark(entry, Number(text));
-    if (GROUPED.test(text)) {
-      const asThousands = mark(entry, Number(text.replace(/[, ]/g, "")));
-      // In much of the world 1,466 is about one and a half.
-      const decimal = text.replace(",", ".");
-      const differs = NUMBER.test(decimal) && mark(entry, Number(decimal)) !== asThousands;
-      return differs && asThousands !== "right." ? COMMA : asThousands;
+  function markNumbers(entry, numbers) {
+    const { mistakes = [] } = entry;
+    const possible = numbers.filter((x) => entry.kind !== "proportion" || (0 <= x && x <= 1));
+    if (possible.some((x) => agree(x, entry.value, entry.within))) return says.right;
+    const known = mistakes.map((each) => each.value);
+    if (possible.some((x) => isRounding(x, entry.value, 2) && !known.includes(x))) return says.close;
+    for (const fits of [isNear, isRounded]) {
+      const mistake = mistakes.find((each) => numbers.some((x) => fits(x, { ...entry, ...each })));
+      if (mistake) return notYet(mistake);
     }
-    if (text.includes("%")) return PERCENT;
-    if (/^[+-]?[\d. ]*,[\d.,e+-]+$/.test(text)) return COMMA;
-    return "the answer should be one number, such as 0.25, -1.5 or 2e-3.";
+    return possible.length ? notYet(entry) : says.impossible;
   }
 
-  function verdict(entry, typed) {
-    const text = typed.trim().toLowerCase();
-    if (!text) return "not answered yet.";
-    if (typeof entry.value !== "string") return markNumber(entry, text);
-    return mark(entry, text.replace(/^["'“‘(\s]+|["'”’).\s]+$/g, ""));
+  function markWord(entry, typed) {
+    const spelling = (word) => rewrite(tidy(word), rules.word);
+    const matches = ({ value }) => spelling(typed) === spelling(value);
+    return matches(entry) ? says.right : notYet(entry.mistakes?.find(matches) ?? entry);
   }
+
+  study.markText = (entry, typed) => {
+    if (/^[ \t\n]*$/.test(typed)) return says.blank;
+    if (typeof entry.value === "string") return markWord(entry, typed);
+    const numbers = readings(typed, entry.kind === "percentage");
+    return numbers.length ? markNumbers(entry, numbers) : says.unreadable;
+  };
 
   for (const box of document.querySelectorAll(".answer-box")) {
+    const label = box.dataset.exercise;
     const input = box.querySelector("input");
     const status = box.querySelector("[role=status]");
+    const mark = () => {
+      const said = study.markText(JSON.parse(box.dataset.key), input.value);
+      status.textContent = `Exercise ${label}: ${said}`;
+      status.classList.toggle("right", said === says.right);
+      return said;
+    };
     const check = () => {
-      const said = verdict(JSON.parse(box.dataset.key), input.value);
-      status.textContent = `Exercise ${box.dataset.exercise}: ${said}`;
-      status.classList.toggle("right", said === "right.");
+      const said = mark();
+      if (said !== says.blank) record.answer(label, input.value, said === says.right);
     };
     box.querySelector("button").addEventListener("click", check);
     input.addEventListener("keydown", (event) => event.key === "Enter" && check());
     input.addEventListener("input", () => (status.textContent = ""));
+    record.watchAnswer(label, (given) => {
+      input.value = given;
+      status.textContent = "";
+      if (given) mark();
+    });
   }
 })();
