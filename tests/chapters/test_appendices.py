@@ -11,6 +11,7 @@ from pathlib import Path
 import arviz as az
 import bambi as bmb
 import glmm
+import glum
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
@@ -55,7 +56,7 @@ def names():
     return {
         "az": az, "bmb": bmb, "glmlib": glmlib, "np": np, "pd": pd, "sm": sm,
         "smf": smf, "F": sm.families, "BetaModel": BetaModel, "d": d,
-        "glmm": glmm, "patsy": patsy,
+        "glmm": glmm, "glum": glum, "patsy": patsy,
         "gappy": d.assign(x=d.x.where(d.x < 2)),
         "draws": az.from_dict(draws | {"observed_data": {"y": x}}),
         "stuck": az.from_dict(
@@ -173,6 +174,10 @@ MISTAKES = {
     ),
     "The chains disagree": "glmlib.coefficients(stuck)",
     "of the draws diverged": "glmlib.coefficients(stuck)",
+    "IRLS failed to converge": (
+        'glum.GeneralizedLinearRegressor(family="poisson", max_iter=1)'
+        '.fit(d[["x"]], d.k)'
+    ),
     "module 'arviz' has no attribute": "az.plot_posterior",
     "unexpected keyword argument 'hdi_prob'": "az.summary(draws, hdi_prob=0.95)",
     "have no active aesthetic mapped to them": "az.plot_trace(draws, figsize=(3, 3))",
