@@ -1,6 +1,8 @@
 """Each chapter has a lecture that can be given as it stands, and that cannot drift."""
 
+import ast
 import re
+import textwrap
 from pathlib import Path
 
 import pytest
@@ -65,6 +67,10 @@ def test_every_label_is_found_and_every_typed_number_is_the_chapters(chapter):
     assert not any(
         TAKE.search(x.decode("latin-1")) for x in deck_files(chapter).values()
     )
+    for name, deck in deck_files(chapter).items():
+        if name.endswith(".md"):
+            for code in re.findall(r"```python\n(.*?)```", deck.decode(), re.S):
+                ast.parse(textwrap.dedent(code))  # not cut within a statement
     exercises = re.findall(r"### Exercise ([\d.]+):", chapter.read_text("utf-8"))
     for lecture in written_lectures(chapter):
         typed = TAKE.sub("", text_of(lecture))

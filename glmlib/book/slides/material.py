@@ -45,12 +45,15 @@ class Material:
 
     def figure(self, label: str) -> str:
         """Give the figure whose caption holds ``label``, from any section."""
+        shown = (cell for cell in self.notebook.cells if not is_scaffolding(cell))
         drawn = [
             cell
-            for cell, after in pairwise(self.notebook.cells)
+            for cell, after in pairwise(shown)
             if CAPTION.match(after.source) and label in after.source.split("\n\n")[0]
         ]
-        return "\n\n".join(self.pictures(_only(drawn, "caption")))
+        if not (pictures := self.pictures(_only(drawn, "caption"))):
+            raise ValueError("the cell above that caption has no stored picture")
+        return "\n\n".join(pictures)
 
     def question(self, label: str) -> str:
         """Give a quick question, with the verdict on each choice in the notes."""
