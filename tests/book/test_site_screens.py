@@ -38,12 +38,12 @@ def test_on_a_phone(browser, address):
 
 
 def test_on_a_laptop_and_on_paper(page, address):
-    page.set_viewport_size({"width": 1265, "height": 720})  # 1,280 less a scroll bar
+    page.set_viewport_size({"width": 1280, "height": 720})
     page.emulate_media(color_scheme="dark")
     page.goto(f"{address}/{CHAPTER}")
     page.evaluate("document.querySelectorAll('details').forEach(x => x.open = true)")
     assert page.evaluate(CUT_CODE) == []
-    page.set_viewport_size({"width": 1280, "height": 720})
+    page.set_viewport_size({"width": 1200, "height": 720})
     assert page.evaluate(CUT_CODE) == []
 
     copy = page.locator(".copybtn").first
@@ -51,9 +51,9 @@ def test_on_a_laptop_and_on_paper(page, address):
     expect(copy).to_have_attribute("data-tooltip", "Copied!")
     expect(copy).to_be_focused()
 
-    solution = page.locator('.exercise:has([data-exercise="6.5"]) .prerequisites')
+    solution = page.locator('.exercise:has([data-exercise="6.3"]) .prerequisites')
     expect(solution).to_contain_text("Run the chapter's cells")
-    expect(solution.locator("code", has_text="ships")).to_have_count(1)
+    expect(solution.locator("code", has_text="doctors_fit")).to_have_count(1)
 
     page.goto(f"{address}/chapters/appendices/guide.html")
     expect(page.locator("html")).to_have_attribute("data-theme", "dark")
@@ -62,6 +62,7 @@ def test_on_a_laptop_and_on_paper(page, address):
     operations = sheet.get_contents().operations
     inks = {round(255 * each[0]) for each, name in operations if name == b"rg"}
     assert 0x1F in inks  # the red of the light theme's ink
+    assert "Which model?" in sheet.extract_text()
     assert "For every model" in sheet.extract_text()
     expect(page.locator("html")).to_have_attribute("data-theme", "dark")
 

@@ -13,7 +13,7 @@ from sphinx_external_toc.parsing import parse_toc_yaml
 from ..templating import TEMPLATES
 
 SCREEN_ONLY = (
-    "script, .headerlink, .answer-box, .toctree-wrapper, .hide > summary, "
+    "script, .headerlink, .answer-box, .review, .toctree-wrapper, .hide > summary, "
     ".quick-question :is(input, .marking), .quick-answers > summary"
 )
 # The themes lay out a screen, and their own rules for print would fight with ours.
