@@ -53,5 +53,6 @@ parts:
   - caption: For instructors
     chapters:
       - file: chapters/instructors/planning
+      - file: chapters/instructors/lectures
       - file: chapters/instructors/homework
       - file: chapters/instructors/adapting

@@ -20,6 +20,7 @@ PARTS = (
     "guide",
     "interactive",
     "launch",
+    "lectures",
     "links",
     "masters",
     "maths",

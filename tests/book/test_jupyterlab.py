@@ -126,6 +126,7 @@ def show(lab, folder, name, with_kernel=False):
     return [(cell.source[:80], a, b) for cell, a, b in compared if a != b]
 
 
+@pytest.mark.slow
 def test_every_notebook_renders_and_every_link_has_its_place(lab, folder):
     anchors, links, faults = {}, set(), []
     for name in [*NAMES, SAMPLE]:

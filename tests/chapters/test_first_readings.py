@@ -22,6 +22,7 @@ def rerun(written, folder):
     return subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
 def test_a_first_reading_needs_no_optional_section(path, tmp_path):
     written = read_as_written(path)

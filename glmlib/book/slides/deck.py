@@ -25,7 +25,7 @@ NOTES = re.compile(r"^:::+ *\{?\.?notes\}? *\n(.*?)^:::+ *$", re.DOTALL | re.MUL
 COMMENT = re.compile(r"^<!--.*?-->", re.DOTALL | re.MULTILINE)
 REVEAL = HERE / "templates" / "reveal"
 KINDS = {".js": "text/javascript", ".css": "text/css", ".woff2": "font/woff2"}
-CODE = HtmlFormatter(style="github-light-high-contrast", nowrap=True)
+CODE = HtmlFormatter(nowrap=True)
 
 
 def render_deck(path: Path, static: str | None = None) -> str:

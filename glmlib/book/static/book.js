@@ -1,6 +1,3 @@
-// A page opened from disk may not fetch others, which is how search quotes its hits.
-if (location.protocol === "file:") DOCUMENTATION_OPTIONS.SHOW_SEARCH_SUMMARY = false;
-
 // Whatever scrolls sideways takes the focus, so that the arrow keys can scroll it.
 // The style sheet shades the edges of such a block.
 function watchWidths(part) {
