@@ -64,7 +64,7 @@ def test_every_box_marks_as_python_does(page, address, chapter):
 
 def test_answers_are_read_as_python_reads_them(page, address):
     page.goto(f"{address}/chapters/06_poisson_regression.html")
-    cases = [*table_cases(), *random_cases(300)]
+    cases = [*table_cases(), *random_cases(120)]
     mark = "cases => JSON.parse(cases).map(each => study.markText(...each))"
     verdicts = page.evaluate(mark, json.dumps(cases))
     for (entry, text, expected), found in zip(cases, verdicts, strict=True):

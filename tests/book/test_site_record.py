@@ -141,8 +141,13 @@ def test_import_adds_refuses_with_a_cause_and_keeps_text_as_text(page, address):
 
 def test_pages_share_a_record_where_each_file_has_its_own_storage(page, site):
     page.add_init_script(STORAGE_BY_FILE)
-    page.goto(f"{site.as_uri()}/{REVIEW}")
+    held = []  # so that the import comes before the shared file has answered
+    page.route("**/record.html", lambda route: held.append(route))
+    page.goto(f"{site.as_uri()}/{REVIEW}", wait_until="domcontentloaded")
     import_file(page, RECORD, "Imported 2 answers")
+    held[0].continue_()
+    page.wait_for_function("Object.keys(localStorage).join().includes('record.html')")
+    page.unroute("**/record.html")
     page.goto(f"{site.as_uri()}/chapters/welcome.html")
     expect(page.locator(".continue")).to_contain_text("Poisson regression")
 

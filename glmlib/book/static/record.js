@@ -6,6 +6,8 @@ study.record = (() => {
   const VERSION = 1;
   const LONGEST = 200;
   const fromDisk = location.protocol === "file:";
+  // Firefox gives each file on disk its own storage, so the pages share one file's.
+  const mustShare = fromDisk && navigator.userAgent.includes("Firefox");
   // One host may serve several editions. A folder on disk may move, and keeps its record.
   const KEY = fromDisk ? FORMAT : `${FORMAT}:${study.root.pathname}`;
 
@@ -52,6 +54,7 @@ study.record = (() => {
   let trouble = "";
   let unreadable = null; // a stored text that is not understood, and is never written over
   let shared; // the window of record.html, once it has sent what it holds
+  const early = []; // the changes made until then
   const watchers = [];
   const tell = () => watchers.forEach((watcher) => watcher(current));
 
@@ -92,6 +95,7 @@ study.record = (() => {
   function change(edit) {
     reload(); // another tab may have written
     edit(current);
+    if (mustShare && !shared) early.push(edit);
     save();
   }
 
@@ -100,14 +104,14 @@ study.record = (() => {
     tell();
   }
 
-  // Firefox gives each file on disk its own storage, so the pages share one file's.
-  if (fromDisk && navigator.userAgent.includes("Firefox")) {
+  if (mustShare) {
     const src = new URL("_static/record.html", study.root);
     const frame = Object.assign(document.createElement("iframe"), { src, hidden: true });
     addEventListener("message", ({ source, data }) => {
       if (source !== frame.contentWindow) return;
       shared = source;
       if (data !== null) withStorage((storage) => storage.setItem(KEY, data));
+      early.splice(0).forEach(change);
       refresh();
     });
     document.body.append(frame);
