@@ -29,7 +29,7 @@ def test_the_pages_are_those_of_the_contents(site):
     built = {
         path.relative_to(site).with_suffix("").as_posix()
         for path in site.rglob("*.html")
-        if path.parent.name != "_static"
+        if path.parent.name not in ("_static", "lectures")  # decks have their own test
     }
     assert built == {*PAGES, "index", "search"}
 

@@ -1,5 +1,6 @@
 """Optional sections, captions and quick questions in the site, PDF, slides and copy."""
 
+import shutil
 from io import BytesIO
 
 import nbformat
@@ -125,16 +126,22 @@ def test_the_pdf_has_the_marks_and_keeps_the_answers_for_last(
 def test_slides_show_a_question_and_keep_its_answer_in_the_notes(
     sample, sample_keys, browser, tmp_path
 ):
-    write_slides([sample / NAME], tmp_path)
+    book = shutil.copytree(sample, tmp_path / "book")
+    (book / "lectures").mkdir()
+    (book / "lectures" / "99_sample.md").write_text(
+        "## Ask\n\n@question 99.slope\n\n## Show\n\n@figure The winnings rise\n"
+    )
+    write_slides([book / NAME], tmp_path)
     with browser.new_page(offline=True) as tab:
         tab.goto((tmp_path / "99_sample.html").as_uri())
         assert tab.evaluate(CROWDED) == []
-        slide = tab.locator(".slide", has_text="Which way")
-        expect(slide.locator(".content li")).to_have_text(["(a) Up.", "(b) Down."])
-        expect(slide.locator(".content")).not_to_contain_text("rises")
+        slide = tab.locator("section", has_text="Which way")
+        expect(slide.locator("li")).to_have_text(["(a) Up.", "(b) Down."])
         expect(slide.locator("aside")).to_contain_text("(a) right. The line rises.")
-        figure = tab.locator(".slide", has_text="Odds: Figure 99.1")
-        expect(figure.locator("aside")).to_contain_text("The winnings rise to $3.")
+        tab.evaluate("Reveal.slide(0)")
+        expect(slide).to_contain_text("Which way", use_inner_text=True)
+        expect(slide).not_to_contain_text("rises", use_inner_text=True)
+        expect(tab.locator("section", has_text="Show").locator("img")).to_have_count(1)
         assert "span>" not in tab.locator("body").text_content()
 
 
