@@ -92,8 +92,8 @@ def test_a_deck_alone_works_by_keyboard_and_prints(decks, tab, tmp_path):
     tab.reload()
     expect(shown.locator("h2")).to_contain_text("The answer")
 
+    count = tab.evaluate("Reveal.getTotalSlides()")
     tab.goto(f"{tab.url.partition('#')[0]}?print-pdf")
-    count = tab.locator("section").count()
     expect(tab.locator(".pdf-page")).to_have_count(count)
     assert len(PdfReader(BytesIO(tab.pdf(prefer_css_page_size=True))).pages) == count
 
