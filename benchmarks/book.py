@@ -42,13 +42,10 @@ def chapters() -> Iterator[str]:
     """Run each chapter twice, in order, with a compile cache that starts empty."""
     yield "| Chapter | First run, s | Second run, s | Peak GB |\n|---|--:|--:|--:|"
     with tempfile.TemporaryDirectory() as folder:
-        cache = {
-            "PYTENSOR_FLAGS": f"base_compiledir='{Path(folder).as_posix()}'",
-            "NUMBA_CACHE_DIR": str(Path(folder, "numba_own")),
-        }
         for path in sorted((ROOT / "chapters").glob("[0-9]*.ipynb")):
             cold, warm = (
-                measure("-m", "jupyter", "execute", path, **cache) for _ in range(2)
+                measure("-m", "jupyter", "execute", path, cache=Path(folder))
+                for _ in range(2)
             )
             peak = max(cold[1], warm[1])
             yield f"| {path.stem} | {cold[0]:.0f} | {warm[0]:.0f} | {peak:.1f} |"

@@ -12,8 +12,17 @@ import psutil
 ROOT = Path(__file__).resolve().parent.parent
 
 
-def measure(*arguments: str | Path, **variables: str) -> tuple[float, float, str]:
-    """Run Python, and give the seconds, peak gigabytes with children, and output."""
+def measure(
+    *arguments: str | Path, cache: Path | None = None
+) -> tuple[float, float, str]:
+    """Run Python, and give the seconds, peak gigabytes with children, and output.
+
+    ``cache`` is a folder to hold compiled code, in place of the usual ones.
+    """
+    variables = {}
+    if cache:
+        variables["PYTENSOR_FLAGS"] = f"base_compiledir='{cache.as_posix()}'"
+        variables["NUMBA_CACHE_DIR"] = str(cache / "numba_own")
     with tempfile.TemporaryFile("w+", encoding="utf-8") as log:
         start, peak = time.perf_counter(), 0
         process = psutil.Popen(

@@ -1,13 +1,14 @@
 """Hand a compiled log density to nutpie, which then runs without Python.
 
 nutpie calls C functions. Its own are compiled afresh around each model, which takes
-seconds. The two here are the same for every model, so numba compiles them once and
+seconds. Those here are the same for every model, so numba compiles them once and
 keeps them. They find the model's density by its address.
 
 Every undocumented part of PyMC, PyTensor, numba and nutpie that glmlib uses is here.
 """
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numba
@@ -23,8 +24,11 @@ from nutpie.compile_pymc import CompiledPyMCModel
 from pymc.backends.arviz import coords_and_dims_for_inferencedata, patch_nutpie_idata
 from pymc.pytensorf import join_nonshared_inputs, rewrite_pregrad
 from pymc.util import get_default_varnames
-from pytensor.compile import SharedVariable
+from pytensor.compile import Mode, SharedVariable
 from pytensor.graph import graph_inputs, graph_replace, vectorize_graph
+
+from .groups import PLACE, pull_back, to_parameters
+from .rewrites import QUICK_NUMBA
 
 type Point = dict[str, np.ndarray]
 
@@ -34,25 +38,31 @@ DENSITY = types.FunctionType(
     types.UniTuple(types.float64[:], 1)(types.UniTuple(types.float64[::1], 1))
 )
 SIZE, NUMBERS = types.int64, types.CPointer(types.float64)
+EVALUATE = types.int64(SIZE, NUMBERS, NUMBERS, NUMBERS, types.CPointer(types.voidptr))
 # What nutpie reads from the functions' results.
 SUCCESS, DIVERGENCE = 0, 1
 
 
 def nutpie_model(
-    density: Any, size: int, start: Callable[[int], np.ndarray]
+    density: Any,
+    size: int,
+    start: Callable[[int], np.ndarray],
+    table: np.ndarray | None = None,
 ) -> CompiledPyMCModel:
     """Wrap a numba function, giving a model whose one variable is named position.
 
-    ``start`` makes a chain's first position from a seed.
+    ``start`` makes a chain's first position from a seed. With a table from
+    ``groups.fit_coordinates``, the positions are in its coordinates.
     """
     compiled = density.get_compile_result(DENSITY.signature)
     address = compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name)
+    addresses = [address] if table is None else [address, table.ctypes.data]
     return CompiledPyMCModel(
-        compiled_logp_func=_evaluate,
+        compiled_logp_func=_evaluate if table is None else _compiled_for_groups(),
         compiled_expand_func=_copy,
         initial_point_func=start,
-        user_data=np.array([address], dtype=np.uintp),
-        logp_func=density,  # keeps the code at that address alive
+        user_data=np.array(addresses, dtype=np.uintp),
+        logp_func=(density, table),  # keeps what is at those addresses alive
         expand_func=None,
         shape_info=(["position"], [slice(size)], [(size,)]),
         n_expanded=size,
@@ -77,7 +87,7 @@ def compile_density(model: pm.Model, point: Point) -> Callable:
     values = pt.concatenate([logp[None], gradient])
     outputs, position = join_nonshared_inputs(point, [values], model.value_vars)
     with model:
-        return pm.compile([position], outputs, mode="NUMBA").vm.jit_fn
+        return pm.compile([position], outputs, mode=QUICK_NUMBA).vm.jit_fn
 
 
 def label_result(
@@ -85,10 +95,10 @@ def label_result(
     model: pm.Model,
     point: Point,
     unwanted: list[str],
+    positions: np.ndarray,
     seconds: float,
 ) -> None:
     """Make nutpie's result look as PyMC's would, observed data and all."""
-    positions = result["posterior"]["position"].to_numpy()
     result["posterior"] = _expand(model, point, unwanted, positions)
     patch_nutpie_idata(result, model, seconds)
 
@@ -110,7 +120,7 @@ def _expand(
             outputs, vectorize_graph(outputs, {position: chain}), strict=True
         )
     ]  # a constant has to be repeated for each draw
-    expand = pm.compile([chain], outputs, mode="FAST_COMPILE")  # runs in NumPy
+    expand = pm.compile([chain], outputs, mode=Mode("py", None))  # runs in NumPy
     draws = map(np.stack, zip(*map(expand, positions), strict=True))
     coords, dims = coords_and_dims_for_inferencedata(model)
     return dict_to_dataset(
@@ -130,10 +140,7 @@ def _density_at(_typing: Any, address: Any) -> tuple[Any, Callable]:
     return DENSITY(address), write
 
 
-@numba.cfunc(
-    types.int64(SIZE, NUMBERS, NUMBERS, NUMBERS, types.CPointer(types.voidptr)),
-    cache=True,
-)
+@numba.cfunc(EVALUATE, cache=True)
 def _evaluate(size: int, position: Any, gradient: Any, logp: Any, address: Any) -> int:
     density: Any = _density_at(address[0])  # type: ignore[call-arg]  # numba adds one
     try:
@@ -144,6 +151,31 @@ def _evaluate(size: int, position: Any, gradient: Any, logp: Any, address: Any) 
     for i in range(size):
         gradient[i] = values[i + 1]
     return SUCCESS if np.isfinite(logp[0]) else DIVERGENCE
+
+
+def _evaluate_in_groups(
+    size: int, position: Any, gradient: Any, logp: Any, address: Any
+) -> int:
+    density: Any = _density_at(address[0])  # type: ignore[call-arg]  # numba adds one
+    table = numba.carray(address[1], (size - PLACE, size), np.float64)
+    coordinates, work = numba.carray(position, size), np.empty((6, size))
+    parameters, by_parameter = work[4], work[5]
+    log_jacobian = to_parameters(table, coordinates, parameters, work)
+    try:
+        (values,) = density((parameters,))
+    except Exception:
+        return DIVERGENCE
+    logp[0] = values[0] + log_jacobian
+    for i in range(size):
+        by_parameter[i] = values[i + 1]
+    pull_back(table, coordinates, by_parameter, numba.carray(gradient, size), work)
+    return SUCCESS if np.isfinite(logp[0]) else DIVERGENCE
+
+
+@cache
+def _compiled_for_groups() -> Any:
+    """Compile on first use. numba's cache will not notice an edit to groups.py."""
+    return numba.cfunc(EVALUATE, cache=True)(_evaluate_in_groups)
 
 
 @numba.cfunc(types.int64(SIZE, SIZE, NUMBERS, NUMBERS, types.voidptr), cache=True)

@@ -16,17 +16,19 @@ FURTHEST_FALL = 100
 LONG_CLIMB = 1000
 
 
-def starts(
-    density: Callable, centre: np.ndarray, climb: bool
-) -> Callable[[int], np.ndarray]:
+type Start = Callable[[int], np.ndarray]
+
+
+def starts(density: Callable, centre: np.ndarray, climbers: np.ndarray) -> Start:
     """Make a function from a seed to a random start near the centre.
 
-    With ``climb``, the centre first moves to the peak, if that is far above it.
+    The parameters at the places in ``climbers`` first move to their peak, if that is
+    far above the centre.
     ``density`` is as ``native.DENSITY`` describes.
     """
     depth = partial(_depth, density)
-    if climb and np.isfinite(depth(centre)[0]):
-        centre = _climb(depth, centre)
+    if len(climbers) and np.isfinite(depth(centre)[0]):
+        centre = _climb(depth, centre, climbers)
     deepest = depth(centre)[0] + FURTHEST_FALL
 
     def start(seed: int) -> np.ndarray:
@@ -52,8 +54,19 @@ def _depth(density: Callable, position: np.ndarray) -> tuple[float, np.ndarray]:
     return -values[0], -values[1:]
 
 
-def _climb(depth: Callable, centre: np.ndarray) -> np.ndarray:
+def _climb(
+    whole_depth: Callable, centre: np.ndarray, climbers: np.ndarray
+) -> np.ndarray:
     """Climb by Newton's method, which the predictors' units do not upset."""
+
+    def moved(values: np.ndarray) -> np.ndarray:
+        position = centre.copy()
+        position[climbers] = values
+        return position
+
+    def depth(values: np.ndarray) -> tuple[float, np.ndarray]:
+        value, gradient = whole_depth(moved(values))
+        return value, gradient[climbers]
 
     def curvature(position: np.ndarray) -> np.ndarray:
         matrix = optimize.approx_fprime(position, lambda x: depth(x)[1], 1e-10)
@@ -62,10 +75,10 @@ def _climb(depth: Callable, centre: np.ndarray) -> np.ndarray:
     with np.errstate(all="ignore"):
         best = optimize.minimize(
             depth,
-            centre,
+            centre[climbers],
             method="trust-exact",
             jac=True,
             hess=curvature,
             options={"maxiter": 100, "gtol": 0.01, "max_trust_radius": np.inf},
         )
-    return best.x if depth(centre)[0] - best.fun > LONG_CLIMB else centre
+    return moved(best.x) if whole_depth(centre)[0] - best.fun > LONG_CLIMB else centre

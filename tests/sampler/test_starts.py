@@ -32,14 +32,14 @@ def test_a_start_is_never_far_below_the_truth(powers, intercept, seed):
     X = np.column_stack([np.ones(100), rng.normal(size=(100, len(powers)))]) * units
     truth = np.append(intercept, rng.normal(0, 0.5, len(powers))) / units
     density = poisson_density(X, rng.poisson(np.exp(X @ truth)))
-    start = starts(density, np.zeros(len(units)), climb=True)(seed)
+    start = starts(density, np.zeros(len(units)), np.arange(len(units)))(seed)
     assert density(start)[0][0] >= density(truth)[0][0] - LONG_CLIMB - FURTHEST_FALL
 
 
-@pytest.mark.parametrize("climb", [False, True])
-def test_starts_differ_and_stay_by_a_centre_that_is_good_enough(climb):
+@pytest.mark.parametrize("climbers", [[], [0]])
+def test_starts_differ_and_stay_by_a_centre_that_is_good_enough(climbers):
     density = poisson_density(np.ones((3, 1)), np.array([20, 25, 30]))
-    start = starts(density, np.zeros(1), climb)
+    start = starts(density, np.zeros(1), np.array(climbers))
     drawn = {start(seed)[0] for seed in range(20)}
     assert len(drawn) == 20
     assert max(map(abs, drawn)) <= 1
