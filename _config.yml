@@ -49,9 +49,9 @@ sphinx:
     html_domain_indices: false
     html_use_index: false
     html_theme_options:
-      # Your fork's address turns on the Binder and Colab buttons. A hub's adds a third.
+      # Your fork's address turns on the Binder and Colab buttons, and the notebooks'
+      # install cell. A hub's address adds a third button.
       repository_url: ""
-      repository_branch: main
       launch_buttons: { jupyterhub_url: "" }
 
       footer_content_items: [colophon.html]

@@ -4,6 +4,7 @@ from .datasets import load as load
 from .exercises.feedback import check as check
 from .exercises.feedback import expect as expect
 from .exercises.feedback import show_warnings as show_warnings
+from .extras import require as require
 from .models.averages import average_comparisons as average_comparisons
 from .models.averages import average_predictions as average_predictions
 from .models.averages import average_slopes as average_slopes

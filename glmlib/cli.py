@@ -5,6 +5,7 @@ import io
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 Options = argparse.Namespace
 
@@ -40,25 +41,32 @@ def _copy(options: Options) -> None:
 
 def _assign(options: Options) -> None:
     """Make a master into a handout for the class and a worked version for staff."""
+    roster = _roster(options)
     from .course.master import read_master
-    from .course.roster import read_roster
     from .course.setting.assign import assign
 
-    master = read_master(options.master, options.course)
-    roster = read_roster(options.roster, options.id_column) if options.roster else []
-    assign(master, roster, options.out)
+    assign(read_master(options.master, options.course), roster, options.out)
 
 
 def _grade(options: Options) -> None:
     """Grade a folder or zip of submissions, without running them."""
+    roster = _roster(options)
     from .course.grading.grade import grade
     from .course.master import read_master
-    from .course.roster import read_roster
 
     master = read_master(options.master, options.course)
-    roster = read_roster(options.roster, options.id_column)
     choices = options.numbers_only, options.accept_master
     grade(master, options.submissions, roster, options.out, *choices)
+
+
+def _roster(options: Options) -> list[Any]:
+    """Read the class first, so that its workers can start during the slow imports."""
+    from .course.roster import read_roster
+    from .course.workers import start_workers
+
+    roster = read_roster(options.roster, options.id_column) if options.roster else []
+    start_workers(len(roster))
+    return roster
 
 
 def _gradebook(options: Options) -> None:

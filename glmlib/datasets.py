@@ -5,12 +5,14 @@ import os
 import textwrap
 import tomllib
 from dataclasses import dataclass
+from functools import lru_cache
 from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-_DATA = files("glmlib.data")
+_DATA = Path(str(files("glmlib.data")))
 _DTYPES = {"integer": "int64", "binary": "int64", "number": "float64", "text": "str"}
 # JupyterLab reads a bare \$ as the start of maths, but no formula crosses a tag.
 DOLLAR = r"<span>\$</span>"
@@ -77,12 +79,16 @@ def load(name: str) -> pd.DataFrame:
         A fresh copy. Binary columns are 0/1 integers, and the first level of each
         category is its reference level.
     """
+    _check_name(name)
+    paths = (_DATA / each for each in (file_name(name), f"{name}.toml"))
+    return _read(name, *(path.stat().st_mtime_ns for path in paths)).copy()
+
+
+@lru_cache(maxsize=4)  # the grader loads the same data for every student
+def _read(name: str, *_edited: int) -> pd.DataFrame:
     columns = codebook(name).columns
     dtypes = {label: _dtype(column) for label, column in columns.items()}
-    path = _DATA / file_name(name)
-    with path.open("rb") as file:
-        compression = "gzip" if path.name.endswith(".gz") else None
-        return pd.read_csv(file, dtype=dtypes, compression=compression)
+    return pd.read_csv(_DATA / file_name(name), dtype=dtypes)
 
 
 def catalog() -> pd.DataFrame:
@@ -124,7 +130,7 @@ def file_name(name: str) -> str:
 
 
 def _names() -> list[str]:
-    paths = (os.path.splitext(path.name) for path in _DATA.iterdir())
+    paths = map(os.path.splitext, os.listdir(_DATA))
     return sorted(stem for stem, suffix in paths if suffix == ".toml")
 
 

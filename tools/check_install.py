@@ -24,7 +24,7 @@ STUDENT = """
 import importlib.util, glmlib
 assert len(glmlib.load("wells")) == 3020
 assert "Malm" in str(glmlib.codebook("motor_claims"))
-for tool in ("sphinx", "pytest", "playwright", "nbconvert"):
+for tool in ("sphinx", "pytest", "playwright", "nbconvert", "dask", "glum", "polars"):
     assert not importlib.util.find_spec(tool), f"a student's install has {tool}"
 """
 
@@ -64,7 +64,10 @@ def check(source: str, python: str, folder: Path, locale: dict[str, str]) -> Non
     for extra, arguments in {"course": assign, "book": ["pdf", book]}.items():
         if f"[{extra}]" not in (said := use("glmlib", *arguments, fails=True)):
             raise SystemExit(f"The message does not name the {extra} extra:\n{said}")
+    later = f"{book}/chapters/21_mixed_models.ipynb"
     install("[course]")
+    if "[later]" not in (said := use("jupyter", "execute", later, fails=True)):
+        raise SystemExit(f"The message does not name the later extra:\n{said}")
     use("glmlib", *assign)
     install("[book]")
     use("jupyter-book", "build", book, "--warningiserror", "--nitpick")

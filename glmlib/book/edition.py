@@ -1,17 +1,17 @@
 """Pack the student's edition: the chapters without solutions, and glmlib."""
 
-import sys
 from collections.abc import Iterator
 from importlib import resources
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from .sources import PACKAGE, SOURCES, student_edition
+from ..notebooks.fork import PACKAGE, SOURCES, fork_address
+from .sources import student_edition
 
 FOLDER = "glm-book"
 INSTRUCTIONS = "chapters/appendices/install.md"
-# What `uv run` installs. A student needs neither the build's tools nor the tests'.
-EVERY_EXTRA, STUDENTS_EXTRA = b'"glmlib[lab,course,book,dev]"', b'"glmlib[lab]"'
+# What uv and conda install. A student needs neither the build's tools nor the tests'.
+EVERY_EXTRA, STUDENTS_EXTRAS = b"[lab,course,book,dev]", b"[lab,exact]"
 
 
 def write_edition(book: Path, out: Path) -> None:
@@ -22,17 +22,17 @@ def write_edition(book: Path, out: Path) -> None:
 
 
 def _contents(book: Path) -> Iterator[tuple[str, bytes]]:
-    project = (SOURCES / "pyproject.toml").read_bytes()
-    yield "pyproject.toml", project.replace(EVERY_EXTRA, STUDENTS_EXTRA)
-    # Without this, uv fetches the newest Python, which the libraries may not support.
-    yield ".python-version", "{}.{}\n".format(*sys.version_info).encode()
+    for name in ("pyproject.toml", "environment.yml"):
+        yield name, (SOURCES / name).read_bytes().replace(EVERY_EXTRA, STUDENTS_EXTRAS)
     yield "README.md", (book / INSTRUCTIONS).read_bytes()
     yield "LICENSE", (SOURCES / "LICENSE").read_bytes()
     for name in ("_config.yml", "_toc.yml"):
         yield name, (book / name).read_bytes()
+    address = fork_address(book)
     for name, content in _folder(book / "chapters"):
-        is_notebook = name.endswith(".ipynb")
-        yield f"chapters/{name}", student_edition(content) if is_notebook else content
+        if name.endswith(".ipynb"):
+            content = student_edition(content, address)
+        yield f"chapters/{name}", content
     for name, content in _folder(Path(str(resources.files("glmlib.data")))):
         yield f"data/{name}", content
     # An installed package holds the data, and the book with its solutions, inside it.

@@ -4,16 +4,14 @@ import contextlib
 import io
 import time
 import warnings
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import partial
 from typing import Any
 
 import matplotlib
 import matplotlib.pyplot as plt
-from joblib import Parallel, delayed
 from statsmodels.base.wrapper import ResultsWrapper
 from threadpoolctl import threadpool_limits
-from tqdm import tqdm
 
 from ..exercises.answer_rules import is_right
 from ..models.kinds import is_covered
@@ -21,33 +19,19 @@ from ..models.readers import read
 from .assignment import Answers, Assignment, Key
 from .homework import EXAMPLE, Homework
 from .master import Master
+from .workers import for_each_student
 
 ADVICE: dict[type, str] = {
     NameError: " (Keys are computed without the cells of written questions.)",
     FileNotFoundError: " (Paths start from the master's folder.)",
 }
 FITTING_WARNINGS = ("Convergence", "Separation", "Singular", "Hessian", "ModelWarning")
-SECONDS_WORTH_WORKERS = 10  # each worker must first import the libraries
 
 
 def compute_keys(master: Master, student_ids: Sequence[str]) -> dict[str, Key]:
     """Give the key for each id, having first made sure that the master works."""
     jobs = {who: partial(compute_key, master, who) for who in student_ids}
     return for_each_student(jobs, rehearse(master), "Keys")
-
-
-def for_each_student[T](
-    jobs: Mapping[str, Callable[[], T]], seconds_each: float, what: str
-) -> dict[str, T]:
-    """Do each id's job, on every core if there is enough to do."""
-    seconds = seconds_each * len(jobs)
-    with threadpool_limits(1):  # threads only slow down fits of this size
-        workers = -1 if seconds > SECONDS_WORTH_WORKERS else 1
-        calls = (delayed(job)() for job in jobs.values())
-        done = Parallel(workers, return_as="generator")(calls)
-        quiet = True if seconds < 1 else None  # None: only on a terminal
-        bar = tqdm(done, what, len(jobs), unit="student", disable=quiet)
-        return dict(zip(jobs, bar, strict=True))
 
 
 def compute_key(master: Master, student_id: str) -> Key:

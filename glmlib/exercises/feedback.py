@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,8 @@ import numpy as np
 from .answer_rules import agree, read_answer
 from .choices import choice_verdict, is_quick_question
 from .typed_answers import SAYS, mark_numbers, mark_text
+
+KEYS = "answers"  # the name of a folder of keys, in this package or beside a notebook
 
 
 def check(key: str, answer: Any) -> None:
@@ -82,14 +85,22 @@ def show_warnings() -> Iterator[None]:
                 print(textwrap.fill(line, width=88, subsequent_indent="  "))
 
 
-def answer_key(key: str) -> dict[str, Any]:
-    """Look up the key of an exercise or of a quick question."""
+def answer_key(key: str, beside: Path = Path()) -> dict[str, Any]:
+    """Look up the key of an exercise or of a quick question.
+
+    Keys in the notebook's own folder, ``beside``, come before the installed ones.
+    """
     if not isinstance(key, str):
         raise TypeError(f'Put the exercise\'s number in quotes: check("{key}", ...).')
     chapter = key.partition(".")[0]
-    source = files("glmlib.exercises") / "answers" / f"{chapter.zfill(2)}.toml"
-    known = chapter.isdigit() and source.is_file()
-    keys = tomllib.loads(source.read_text(encoding="utf-8")) if known else {}
+    keys: dict[str, Any] = {}
+    for folder in (files("glmlib.exercises"), beside):
+        source = folder / KEYS / f"{chapter.zfill(2)}.toml"
+        if chapter.isdigit() and source.is_file():
+            try:
+                keys |= tomllib.loads(source.read_text(encoding="utf-8-sig"))
+            except tomllib.TOMLDecodeError as fault:
+                raise ValueError(f"{source} is not valid TOML: {fault}") from None
     if key not in keys:
         others = f" This chapter marks {', '.join(keys)}." if keys else ""
         raise ValueError(f"There is no marked exercise {key!r}.{others}")

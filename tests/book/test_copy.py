@@ -1,9 +1,15 @@
 """``glmlib copy``, and the folder that never overwrites an edit."""
 
+import shutil
+
 import nbformat
 import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from glmlib.book.sources import SOURCES
+import glmlib
+from glmlib.book.site import build_site
+from glmlib.course.handout import KERNEL
+from glmlib.notebooks.fork import SOURCES
 from glmlib.cli import main
 from glmlib.notebooks.lab import as_written, read_as_written
 from tests.chapters.notebook_rules import exercises
@@ -57,3 +63,39 @@ def test_a_file_is_no_folder(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(SystemExit, match="is a file"):
         main(["copy", str(tmp_path / "file")])
+
+
+def test_a_copy_marks_its_own_exercises_and_lists_its_own_masters(
+    tmp_path, monkeypatch, capsys
+):
+    main(["copy", str(tmp_path)])
+    with (tmp_path / "chapters/answers/06.toml").open("a", encoding="utf-8") as keys:
+        keys.write('\n["6.99"]\nvalue = 4.2\nwithin = 0.05\nhint = "Halve it."\n')
+    check = new_code_cell('glmlib.check("6.99", mine)', metadata={"tags": ["remove-cell"]})
+    cells = [
+        new_markdown_cell("# 6. Mine"),
+        new_markdown_cell("## Exercises"),
+        new_markdown_cell("### Exercise 6.99: Mine\n\n*Practice.* Find it."),
+        check,
+    ]
+    shutil.rmtree(tmp_path / "lectures")
+    for path in [*tmp_path.glob("chapters/**/*.ipynb"), *tmp_path.glob("chapters/**/*.md")]:
+        path.unlink()
+    for path in tmp_path.glob("assignments/*"):
+        if path.stem != "hw04_rates":
+            path.unlink()
+    notebook = new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
+    nbformat.write(notebook, tmp_path / "chapters/mine.ipynb")
+    (tmp_path / "chapters/list.md").write_text("# List\n\n<!-- generated: masters -->\n")
+    (tmp_path / "_toc.yml").write_text(
+        "format: jb-book\nroot: chapters/list\nchapters: [{file: chapters/mine}]\n"
+    )
+    site = build_site(tmp_path, tmp_path, "-W")
+
+    assert "Halve it." in (site / "chapters/mine.html").read_text(encoding="utf-8")
+    listed = (site / "chapters/list.html").read_text(encoding="utf-8")
+    assert "hw04_rates" in listed and "hw05" not in listed
+    monkeypatch.chdir(tmp_path / "chapters")
+    capsys.readouterr()
+    glmlib.check("6.99", 4.2)
+    assert capsys.readouterr().out == "Exercise 6.99: right.\n"

@@ -50,7 +50,7 @@ def flatten(outline):
 
 def headings(levels):
     notebook = read_as_written(ROOT / CHAPTER)
-    add_forms(notebook)  # for the heading of the answers
+    add_forms(notebook, Path())  # for the heading of the answers
     cells = notebook.cells
     prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
     return re.findall(rf"^#{{{levels}}} (.*)", prose, re.MULTILINE)

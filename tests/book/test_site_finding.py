@@ -117,8 +117,8 @@ def test_the_students_edition_downloads_and_runs(page, site, tmp_path):
     assert not any(cell.get("outputs") for cell in cells)
     assert "### Exercise" in str(cells) and "# Solution" not in str(cells)
     project = tomllib.loads((book / "pyproject.toml").read_text("utf-8"))
-    assert project["dependency-groups"]["dev"] == ["glmlib[lab]"]
-    assert (book / ".python-version").read_text("utf-8").startswith("3.")
+    assert project["dependency-groups"]["dev"] == ["glmlib[lab,exact]"]
+    assert "-e .[lab,exact]" in (book / "environment.yml").read_text("utf-8")
     layout = project["tool"]["setuptools"]
     for name in layout["packages"]:
         assert (book / layout["package-dir"].get(name, name.replace(".", "/"))).is_dir()

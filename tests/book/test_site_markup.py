@@ -146,7 +146,7 @@ def test_slides_show_a_question_and_keep_its_answer_in_the_notes(
 
 
 def test_the_students_edition_keeps_questions_and_folds_but_no_solution(sample):
-    edition = nbformat.reads(student_edition((sample / NAME).read_bytes()), 4)
+    edition = nbformat.reads(student_edition((sample / NAME).read_bytes(), ""), 4)
     text = "\n".join(cell.source for cell in edition.cells)
     assert [each.label for each in questions(edition.cells)] == ["99.odds", "99.slope"]
     assert 'glmlib.check("99.odds", "?")' in text

@@ -8,6 +8,7 @@ from numpy.testing import assert_allclose
 from scipy import special, stats
 
 import glmlib
+from tests.library_faults import until_mended
 
 ISLAND_FORMULA = "species ~ np.log(area) + np.log(adjacent_area)"
 LOG = sm.families.links.Log
@@ -49,7 +50,8 @@ def test_influence_needs_the_expected_information(family, weight, canonical):
     assert_allclose(influence.hat_matrix_diag, by_hand, rtol=1e-6)
     assert_allclose(influence.cooks_distance[0], cook, rtol=1e-6)
     default = fit.get_influence().hat_matrix_diag
-    assert np.allclose(default, by_hand, rtol=0.05) == canonical
+    with until_mended("Chapter 10"):
+        assert np.allclose(default, by_hand, rtol=0.05) == canonical
 
 
 def test_probit_leverage_counts_the_trials():
@@ -59,7 +61,8 @@ def test_probit_leverage_counts_the_trials():
     assert_allclose(
         fit.get_influence(observed=False).hat_matrix_diag, by_hand, rtol=1e-6
     )
-    assert not np.allclose(fit.get_influence().hat_matrix_diag, by_hand, rtol=0.01)
+    with until_mended("Chapter 10"):
+        assert not np.allclose(fit.get_influence().hat_matrix_diag, by_hand, rtol=0.01)
 
 
 def test_two_column_binomial_residuals():
@@ -68,10 +71,11 @@ def test_two_column_binomial_residuals():
     saturated = stats.binom.logpmf(killed, trials, killed / trials)
     deviances = 2 * (saturated - stats.binom.logpmf(killed, trials, fit.mu))
 
-    assert_allclose(fit.resid_response / trials, miss)
-    assert_allclose(fit.resid_working / trials**2, miss / variance)
     assert_allclose(fit.resid_pearson, miss / np.sqrt(variance / trials))
     assert_allclose(fit.resid_deviance, np.sign(miss) * np.sqrt(deviances))
+    with until_mended("Chapter 10"):
+        assert_allclose(fit.resid_response / trials, miss)
+        assert_allclose(fit.resid_working / trials**2, miss / variance)
 
 
 def test_binary_deviance_depends_only_on_the_fitted_probabilities():

@@ -8,6 +8,7 @@ from scipy import stats
 from statsmodels.genmod import families
 
 import glmlib
+from tests.library_faults import until_mended
 from tests.models.reference_fits import FITS, reference
 
 
@@ -43,8 +44,10 @@ def test_dropped_rows_make_noise_look_useful():
 def test_aic_matches_r_only_when_the_variance_is_counted(model):
     fit = model("price ~ sqft * type", glmlib.load("sacramento")).fit()
     from_r = reference("sacramento_ols")["aic"]
-    assert fit.aic == pytest.approx(from_r - 2, abs=1e-4)
-    assert fit.info_criteria("aic", dk_params=1) == pytest.approx(from_r, abs=1e-4)
+    assert -2 * fit.llf + 2 * (len(fit.params) + 1) == pytest.approx(from_r, abs=1e-4)
+    with until_mended("Chapter 11"):
+        assert fit.aic + 2 == pytest.approx(from_r, abs=1e-4)
+        assert fit.info_criteria("aic", dk_params=1) == pytest.approx(from_r, abs=1e-4)
 
 
 def test_a_negative_binomial_glm_does_not_count_its_shape():
@@ -64,8 +67,6 @@ def test_the_jacobian_gives_the_lognormal_likelihood():
 def test_quasi_poisson_aic_rewards_a_bad_fit_and_qaic_does_not():
     models = [island_model("1"), island_model("np.log(area)")]
     constant, area = (model.fit(scale="X2") for model in models)
-    assert constant.aic < area.aic
-    assert area.aic == pytest.approx(-2 * poisson_log_likelihood(area) / area.scale + 4)
 
     qaic = [model.fit().info_criteria("qaic", scale=area.scale) for model in models]
     by_hand = [
@@ -74,6 +75,9 @@ def test_quasi_poisson_aic_rewards_a_bad_fit_and_qaic_does_not():
     ]
     assert qaic == pytest.approx(by_hand)
     assert qaic[1] < qaic[0]
+    with until_mended("Chapter 11"):
+        assert constant.aic < area.aic
+        assert area.aic == pytest.approx(by_hand[1])
 
 
 def test_bic_llf_is_the_usual_bic_and_bic_deviance_is_not():
@@ -89,11 +93,12 @@ def test_cox_snell_for_a_normal_glm_is_not_r_squared():
     fit = smf.glm("gas ~ temperature", glmlib.load("insulation")).fit()
     r_squared = np.corrcoef(fit.mu, fit.model.endog)[0, 1] ** 2
     assert 1 - fit.deviance / fit.null_deviance == pytest.approx(r_squared)
-    assert fit.pseudo_rsquared("cs") != pytest.approx(r_squared, abs=0.01)
-    with_one_scale = fit.family.loglike(
-        fit.model.endog, fit.model.endog.mean(), scale=fit.scale
-    )
-    assert fit.llnull == pytest.approx(with_one_scale)
+    with until_mended("Chapter 11"):
+        assert fit.pseudo_rsquared("cs") != pytest.approx(r_squared, abs=0.01)
+        with_one_scale = fit.family.loglike(
+            fit.model.endog, fit.model.endog.mean(), scale=fit.scale
+        )
+        assert fit.llnull == pytest.approx(with_one_scale)
 
 
 def test_compare_rounds_what_it_stores_unless_told_not_to():
@@ -114,5 +119,6 @@ def test_compare_rounds_what_it_stores_unless_told_not_to():
     unrounded = az.compare(loos, round_to="none")["elpd"]
     assert unrounded.to_dict() == pytest.approx(exact, abs=0.2)
     rounded = az.compare(loos)["elpd"]
-    assert (rounded % 10 == 0).all()
-    assert (rounded - unrounded).abs().max() > 1
+    with until_mended("Chapter 11"):
+        assert (rounded % 10 == 0).all()
+        assert (rounded - unrounded).abs().max() > 1

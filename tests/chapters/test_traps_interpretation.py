@@ -7,6 +7,7 @@ from scipy.special import expit
 from statsmodels.genmod import families
 
 import glmlib
+from tests.library_faults import until_mended
 
 
 @pytest.fixture(scope="module")
@@ -56,11 +57,12 @@ def test_get_margeff_averages_rates_and_ignores_the_exposure(doctors, rate_fit):
     years, beta = doctors["person_years"], rate_fit.params["age"]
     slopes = beta * np.exp(rate_fit.model.exog @ rate_fit.params)
     reported = margin(rate_fit, "age")["dy/dx"]
-    assert reported == pytest.approx(slopes.mean())
     # The fitted counts add up to the observed ones, which gives the right slope.
     right = beta * doctors["deaths"].sum() / years.sum()
     assert np.average(slopes, weights=years) == pytest.approx(right)
-    assert reported > 2 * right
+    with until_mended("Chapter 12"):
+        assert reported == pytest.approx(slopes.mean())
+        assert reported > 2 * right
 
 
 def test_the_average_slope_and_its_error_follow_the_delta_method(wells):
@@ -92,5 +94,6 @@ def test_get_margeff_ignores_a_predictors_other_columns(wells):
     right = np.mean((linear + 2 * square * wells["arsenic"]) * weights)
     assert slope_from_data(fit, wells, "arsenic") == pytest.approx(right)
     reported = margin(fit, "arsenic")["dy/dx"]
-    assert reported == pytest.approx(linear * weights.mean())
-    assert reported > 1.3 * right
+    with until_mended("Chapter 12"):
+        assert reported == pytest.approx(linear * weights.mean())
+        assert reported > 1.3 * right

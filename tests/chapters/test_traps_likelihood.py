@@ -1,6 +1,7 @@
 """The statsmodels traps that chapter 9 teaches, each held to an independent value."""
 
 import warnings
+from contextlib import nullcontext
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from statsmodels.genmod import families
 from statsmodels.tools.sm_exceptions import ValueWarning
 
 import glmlib
+from tests.library_faults import until_mended
 from tests.models.reference_fits import reference
 
 R = reference("challenger_logit")
@@ -37,7 +39,8 @@ def test_weighted_proportions_give_the_right_errors_and_the_wrong_aic(argument):
     fit = ring_model(SHARES, **{argument: RINGS}).fit()
     np.testing.assert_allclose(fit.bse, R_ERRORS, rtol=1e-5)
     assert fit.deviance == pytest.approx(R["deviance"])
-    assert fit.aic > R["aic"] + 10
+    with until_mended("Chapter 9"):
+        assert fit.aic > R["aic"] + 10
 
 
 def test_only_variance_weights_give_the_dispersion_of_proportions():
@@ -60,33 +63,34 @@ def test_frequency_weights_stand_for_repeated_rows():
 
 
 def test_plain_weights_are_ignored():
-    with pytest.warns(ValueWarning, match="weights"):
-        fit = ring_model(SHARES, weights=RINGS).fit()
-    np.testing.assert_allclose(fit.bse, R_ERRORS * np.sqrt(6), rtol=1e-5)
+    with until_mended("Chapter 9"):
+        with pytest.warns(ValueWarning, match="weights"):
+            fit = ring_model(SHARES, weights=RINGS).fit()
+        np.testing.assert_allclose(fit.bse, R_ERRORS * np.sqrt(6), rtol=1e-5)
 
 
 def test_a_separated_fit_claims_to_converge_and_moves_with_the_tolerance():
     formula = "high_grade ~ neovasculation + pulsatility + endometrium_height"
     model = smf.glm(formula, glmlib.load("endometrial"), family=families.Binomial())
-    with warnings.catch_warnings():
-        warnings.simplefilter("error")
+    with warnings.catch_warnings(record=True, action="always") as said:
         loose, tight = model.fit(tol=1e-4), model.fit(tol=1e-8)
-    assert loose.converged
-    assert tight.converged
     # Each step adds 1 to the coefficient and divides the deviance still to lose by e.
     moved = tight.params - loose.params
     assert moved["neovasculation"] == pytest.approx(np.log(1e4), abs=1)
     np.testing.assert_allclose(moved.drop("neovasculation"), 0, atol=1e-4)
     with pytest.warns(UserWarning, match="Separation"):
         glmlib.coefficients(tight)
+    with until_mended("Chapter 9"):
+        assert loose.converged and tight.converged and not said
 
 
 def test_running_out_of_steps_is_silent():
-    with warnings.catch_warnings():
-        warnings.simplefilter("error")
+    with warnings.catch_warnings(record=True, action="always") as said:
         fit = ring_model().fit(maxiter=2)
     assert not fit.converged
     assert abs(fit.params["temperature"] - R["coefficients"]["Temperature"]) > 0.01
+    with until_mended("Chapter 9"):
+        assert said == []
 
 
 def test_irls_uses_expected_information_and_newton_observed():
@@ -112,6 +116,6 @@ def test_every_sandwich_of_a_glm_is_hc0(cov_type):
     X, y, mu = fit.model.exog, fit.model.endog, fit.mu
     bread = np.linalg.inv((X.T * 6 * mu * (1 - mu)) @ X)
     meat = (X.T * (6 * (y - mu)) ** 2) @ X
-    np.testing.assert_allclose(
-        fit.bse, np.sqrt(np.diag(bread @ meat @ bread)), rtol=1e-6
-    )
+    by_hand = np.sqrt(np.diag(bread @ meat @ bread))
+    with nullcontext() if cov_type == "HC0" else until_mended("Chapter 9"):
+        np.testing.assert_allclose(fit.bse, by_hand, rtol=1e-6)

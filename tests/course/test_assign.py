@@ -197,3 +197,24 @@ def test_the_autograder_in_gradescopes_folders(
     assert words in results["tests"][0]["output"]
     seen_now = [t["output"] for t in results["tests"] if t["visibility"] == "visible"]
     assert not any("007" in text or "answer is" in text for text in seen_now)
+
+
+def test_a_forks_handout_installs_glmlib_only_where_it_is_missing(tmp_path):
+    options = "{html_theme_options: {repository_url: 'https://example.org/glm'}}"
+    (tmp_path / "_config.yml").write_text(f"sphinx: {{config: {options}}}")
+    (folder := tmp_path / "assignments").mkdir()
+    write_master(folder / "master.ipynb")
+    (folder / "roster.csv").write_text(ROSTER, encoding="utf-8")
+    assign(folder, "master.ipynb")
+    notebook = nbformat.read(folder / "out/students/wards.ipynb", as_version=4)
+    install = classroom.cell_with(notebook, "git+https://example.org/glm@students")
+    classroom.fill_in(notebook, "007")
+    (tmp_path / "in").mkdir()
+    nbformat.write(NotebookClient(notebook).execute(), tmp_path / "in/007.ipynb")
+    assert install.execution_count == 1 and not install.outputs
+
+    options = ["--course", "Stat 1", "--roster", folder / "roster.csv", "--numbers-only"]
+    paths = [folder / "master.ipynb", tmp_path / "in", "--out", tmp_path / "grades"]
+    main(list(map(str, ["grade", *paths, *options])))
+    rows = (tmp_path / "grades/grades.csv").read_text(encoding="utf-8").splitlines()
+    assert ",graded," in rows[1]

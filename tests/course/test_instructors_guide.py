@@ -4,7 +4,7 @@ import re
 
 import nbformat
 
-from glmlib.book.sources import SOURCES
+from glmlib.notebooks.fork import SOURCES
 from glmlib.course.keys import compute_keys
 from glmlib.course.master import read_master
 from tests.chapters.notebook_rules import exercises

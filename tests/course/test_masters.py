@@ -7,7 +7,7 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from glmlib.book.sources import SOURCES
+from glmlib.notebooks.fork import SOURCES
 from glmlib.course import record
 from glmlib.course.grading.points import mark_slips
 from glmlib.course.handout import handout_cells

@@ -12,7 +12,7 @@ from sphinx.application import Sphinx
 from sphinx.util import logging
 from sphinx.writers.html5 import HTML5Translator
 
-from ...exercises.feedback import answer_key
+from ...exercises.feedback import KEYS, answer_key
 from .exercises import solution
 
 logger = logging.getLogger(__name__)
@@ -40,9 +40,9 @@ def visit_box(writer: HTML5Translator, node: answer_box) -> None:
     raise nodes.SkipNode
 
 
-def make_box(key: str, name: str, code: str) -> answer_box:
+def make_box(key: str, name: str, code: str, folder: Path) -> answer_box:
     """Name the quantity as the notebook does, with the comment beside its blank."""
-    entry = answer_key(key)
+    entry = answer_key(key, folder)
     comment = re.search(rf"^{name} = \.\.\. +# (.*)", code, re.MULTILINE)
     kind = "a number"
     if isinstance(entry["value"], str):
@@ -60,7 +60,8 @@ def add_boxes(app: Sphinx, doctree: nodes.document) -> None:
     }
     if path.suffix != ".ipynb":
         return
-    for keys in (files("glmlib.exercises") / "answers").iterdir():
+    installed = (files("glmlib.exercises") / KEYS).iterdir()
+    for keys in [*installed, *(path.parent / KEYS).glob("*.toml")]:
         app.env.note_dependency(str(keys))
     if not exercises:
         return
@@ -70,7 +71,8 @@ def add_boxes(app: Sphinx, doctree: nodes.document) -> None:
             continue
         for key, number, name in CHECK.findall(cell.source):
             try:
-                exercise, box = exercises[number], make_box(key, name, cell.source)
+                exercise = exercises[number]
+                box = make_box(key, name, cell.source, path.parent)
             except (KeyError, ValueError):
                 logger.warning("%s needs an exercise and a key", key, location=doctree)
                 continue

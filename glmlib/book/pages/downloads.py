@@ -4,9 +4,11 @@ import json
 from pathlib import Path
 from typing import Any
 
+import nbformat
 from docutils import nodes
 from sphinx.application import Sphinx
 
+from ...notebooks.fork import add_install_cell, fork_address
 from ..edition import FOLDER, INSTRUCTIONS, write_edition
 
 PAGE = INSTRUCTIONS.removesuffix(".md")
@@ -44,7 +46,15 @@ def write_downloads(app: Sphinx, exception: Exception | None) -> None:
         return
     if PAGE in app.env.found_docs:
         write_edition(Path(app.srcdir), Path(app.outdir, ARCHIVE))
+    address = fork_address(Path(app.srcdir))
     for path in list(Path(app.outdir, "_sources").rglob("*")):
+        if path.suffix == ".ipynb" and address:
+            # From the source, as a second build would otherwise add a second cell.
+            source = app.srcdir / path.relative_to(app.outdir / "_sources")
+            if source.is_file():
+                notebook = nbformat.read(source, as_version=4)
+                add_install_cell(notebook, address)
+                nbformat.write(notebook, path)
         if path.suffix in (".ipynb", ".md"):  # for static/downloads.js
             script = f"saveSource({json.dumps(path.read_bytes().decode())});\n"
             Path(f"{path}.js").write_text(script, encoding="utf-8")

@@ -1,7 +1,14 @@
-"""Turn on the Binder and Colab buttons once a fork's address is in _config.yml."""
+"""Turn on the Binder and Colab buttons once a fork's address is in _config.yml.
+
+They open the student's edition, since a hub copies the whole of the branch it is given.
+"""
+
+from pathlib import Path
 
 from sphinx.application import Sphinx
 from sphinx.config import Config
+
+from ...notebooks.fork import BRANCH, fork_address
 
 SERVICES = {
     "binderhub_url": "https://mybinder.org",
@@ -11,8 +18,8 @@ SERVICES = {
 
 def add_buttons(app: Sphinx, config: Config) -> None:
     options = config.html_theme_options
-    address = (options.get("repository_url") or "").rstrip("/").removesuffix(".git")
-    options["repository_url"] = address
+    options["repository_url"] = address = fork_address(Path(app.srcdir))
+    options["repository_branch"] = BRANCH
     if not address:  # a hub's button would have nothing to fetch
         options["launch_buttons"] = {}
         return

@@ -1,19 +1,25 @@
 """List the homework masters in the instructor's guide, from the masters themselves."""
 
 import re
+from pathlib import Path
 
 from sphinx.application import Sphinx
+from sphinx.util import logging
 
 from ...course.master import read_master
-from ..sources import SOURCES
 from .generated import fill_marker
 
 
-def masters_table() -> str:
+def masters_table(book: Path) -> str:
     rows = ["| Master | Asks | Marked points | Written points |", "|---|---|--:|--:|"]
-    paths = (SOURCES / "assignments").glob("*.ipynb")
+    if not (paths := list((book / "assignments").glob("*.ipynb"))):
+        return "This copy of the book has no homework masters."
     for path in sorted(paths, key=lambda path: (path.stem[:2] != "hw", path.stem)):
-        master = read_master(path, "guide")
+        try:
+            master = read_master(path, "guide")
+        except ValueError as fault:  # a draft should not stop the build
+            logging.getLogger(__name__).warning("%s", fault)
+            continue
         bold = re.search(r"\*\*(.+?)\*\*", master.pieces[0].cell.source, re.DOTALL)
         asks = " ".join(bold[1].split()) if bold else master.assignment.title
         marked = master.assignment.marked_points
@@ -23,4 +29,4 @@ def masters_table() -> str:
 
 
 def register(app: Sphinx) -> None:
-    fill_marker(app, "masters", masters_table)
+    fill_marker(app, "masters", lambda: masters_table(Path(app.srcdir)))

@@ -13,11 +13,11 @@ logger = logging.getLogger(__name__)
 
 
 def prepare(app: Sphinx, docname: str, source: list[str]) -> None:
-    if Path(app.env.doc2path(docname)).suffix != ".ipynb":
+    if (path := Path(app.env.doc2path(docname))).suffix != ".ipynb":
         return
     try:
         notebook = as_written(nbformat.reads(source[0], as_version=4))
-        add_forms(notebook)
+        add_forms(notebook, path.parent)
     except ValueError as problem:
         logger.warning("%s", problem, location=docname)
     else:

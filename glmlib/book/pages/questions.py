@@ -1,7 +1,9 @@
 """Turn each quick question into choices that mark themselves, and list the answers."""
 
+import re
 from html import escape
 from itertools import count
+from pathlib import Path
 from typing import Any
 
 from nbformat import NotebookNode
@@ -41,21 +43,25 @@ ANSWERS = """\
 </details>"""
 
 
-def add_forms(notebook: NotebookNode) -> None:
+def add_forms(notebook: NotebookNode, folder: Path) -> None:
     """Replace the questions' Markdown, or raise a ValueError for one that is faulty."""
     asked, numbers = list(questions(notebook.cells)), count(1)
+    keys = {question.label: _key(question, folder) for question in asked}
+
+    def form(match: re.Match[str]) -> str:
+        question = read_question(match[0])
+        return _form(question, keys[question.label], next(numbers))
+
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
-            cell.source = QUOTATION.sub(
-                lambda match: _form(read_question(match[0]), next(numbers)), cell.source
-            )
+            cell.source = QUOTATION.sub(form, cell.source)
     if asked:
-        answers = "\n".join(map(_answer, asked, count(1)))
+        answers = "\n".join(_answer(q, keys[q.label], n) for n, q in enumerate(asked, 1))
         notebook.cells.append(new_markdown_cell(ANSWERS.format(answers=answers)))
 
 
-def _key(question: Question) -> dict[str, Any]:
-    entry = answer_key(question.label)
+def _key(question: Question, folder: Path) -> dict[str, Any]:
+    entry = answer_key(question.label, folder)
     if list(entry["why"]) != list(question.choices):
         raise ValueError(f"The key of {question.label} must explain each choice.")
     return entry
@@ -65,9 +71,9 @@ def _anchor(question: Question) -> str:
     return question.label.replace(".", "-")
 
 
-def _form(question: Question, number: int) -> str:
+def _form(question: Question, entry: dict[str, Any], number: int) -> str:
     def verdict(letter: str) -> str:
-        said = choice_verdict(_key(question), letter)
+        said = choice_verdict(entry, letter)
         return escape(said[0].upper() + said[1:])
 
     label = question.label
@@ -85,8 +91,7 @@ def _form(question: Question, number: int) -> str:
     )
 
 
-def _answer(question: Question, number: int) -> str:
-    entry = _key(question)
+def _answer(question: Question, entry: dict[str, Any], number: int) -> str:
     right = entry["right"]
     wrong = (f"Not ({x}): {reason(entry, x)}" for x in question.choices if x != right)
     link = f'<a href="#question-{_anchor(question)}">Quick question {number}</a>'

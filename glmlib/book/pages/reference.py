@@ -23,6 +23,7 @@ HEADINGS = {
     "plots": "Plots",
     "sliders": "Interactive figures",
     "exercises": "Answers and messages",
+    "extras": "Installation",
 }
 
 

@@ -28,6 +28,7 @@ class Material:
             self.notebook = read_as_written(path)
         except (ValueError, AttributeError, nbformat.ValidationError) as error:
             raise ValueError(f"{path} is not a notebook: {error}") from None
+        self._beside = path.parent
         self.files: dict[str, bytes] = {}
         self._folder = "figures/" + re.sub(r"\W", "_", path.stem)
         reading = first_reading(self.notebook).cells
@@ -58,7 +59,8 @@ class Material:
     def question(self, label: str) -> str:
         """Give a quick question, with the verdict on each choice in the notes."""
         asked = [each for each in questions(self._cells) if each.label == label]
-        question, entry = _only(asked, "quick question"), answer_key(label)
+        question = _only(asked, "quick question")
+        entry = answer_key(label, self._beside)
         # The backslash keeps pandoc from reading "(a)" as the start of another list.
         choices = [rf"- \({x}) {text}" for x, text in question.choices.items()]
         verdicts = [

@@ -5,12 +5,14 @@ Both mean running the master, so they are shared among the cores together.
 
 from collections.abc import Collection
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 from ..assignment import Answers, Key
-from ..keys import compute_key, follow_slip, for_each_student, rehearse
+from ..keys import compute_key, follow_slip, rehearse
 from ..master import Master
 from ..roster import Student
+from ..workers import for_each_student
 from .answers import Record
 from .points import Given, mark_slips
 from .submissions import Submission
@@ -27,6 +29,7 @@ class ClassKeys:
         roster: list[Student],
         owned: dict[Student, list[Submission]],
     ) -> None:
+        master = replace(master, pieces=[])  # a worker is sent it with every job
         self._master, seconds = master, rehearse(master)
         jobs = {
             each.id: partial(_prepare, master, each.id, _given(owned.get(each, [])))

@@ -14,6 +14,7 @@ from traitlets.config import Config
 
 from ...exercises.answer_rules import is_right
 from ...notebooks.folder import OutputFolder
+from ...notebooks.fork import add_install_cell, fork_address
 from ..assignment import Key
 from ..handout import KERNEL, handout_cells, with_student
 from ..homework import EXAMPLE
@@ -30,13 +31,14 @@ def assign(master: Master, roster: list[Student], out: Path) -> None:
     name = master.assignment.name
     refuse_leaks(master)
     folder = OutputFolder(out)
+    handout = _notebook(handout_cells(master))
+    add_install_cell(handout, fork_address(master.path.resolve().parent.parent))
     keys = compute_keys(master, [student.id for student in roster])
     _refuse_unfit_samples(keys)
     slipped = follow_all_slips(master, keys)
     worked = _worked(master)
     with folder:
-        handout = _as_file(_notebook(handout_cells(master)))
-        print("Handout:", folder.write(f"students/{name}.ipynb", handout))
+        print("Handout:", folder.write(f"students/{name}.ipynb", _as_file(handout)))
         for data_file in master.data_files:
             with (master.path.parent / data_file).open("rb") as file:
                 print("Post with it:", folder.write(f"students/{data_file}", file))

@@ -6,8 +6,9 @@ from functools import partial
 from ...exercises.answer_rules import is_right
 from ..assignment import Answers, Key
 from ..homework import EXAMPLE
-from ..keys import compute_key, follow_slip, for_each_student
+from ..keys import compute_key, follow_slip
 from ..master import Master
+from ..workers import for_each_student
 
 
 def follow_all_slips(
