@@ -94,7 +94,9 @@ def plot_diagnostics(
     faults = [each.check for each in findings if each.is_fault]
     for ax, (title, checks, draw) in zip(axes.flat, panels, strict=False):
         draw(evidence, ax)
-        look = bool(set(checks) & set(faults))
+        look = [check for check in checks if check in faults]
+        if look and look[0] != checks[0]:  # name the check as diagnose does
+            title = look[0].capitalize()
         ax.set_title(
             f"{title}: {'look' if look else 'ok'}",
             color="#B04600" if look else "0.2",

@@ -28,7 +28,7 @@ from pytensor.compile import Mode, SharedVariable
 from pytensor.graph import graph_inputs, graph_replace, vectorize_graph
 
 from .groups import PLACE, pull_back, to_parameters
-from .rewrites import QUICK_NUMBA
+from .rewrites import QUICK_NUMBA, with_simple_zeros
 
 type Point = dict[str, np.ndarray]
 
@@ -80,7 +80,7 @@ def compile_density(model: pm.Model, point: Point) -> Callable:
     logp = model.logp()
     data = [each for each in graph_inputs([logp]) if isinstance(each, SharedVariable)]
     logp = graph_replace(logp, [(one, pt.constant(one.get_value())) for one in data])
-    logp = rewrite_pregrad(logp)
+    logp = with_simple_zeros(rewrite_pregrad(logp))
     parts: Any = pt.grad(logp, model.value_vars)
     gradient = pt.concatenate([part.ravel() for part in parts])
     logp = pt.switch(pt.isfinite(logp + gradient.sum()), logp, -np.inf)

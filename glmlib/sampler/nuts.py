@@ -30,9 +30,9 @@ FEW_PARAMETERS = 40
 SIMPLE = {"adaptation": "low_rank", "tune": 500}
 ANY_MODEL = {"adaptation": "diag", "tune": 1000}
 # A pilot run finds where to fit the coordinates of groups.py, which need little tuning.
-PILOT = {"adaptation": "diag", "tune": 100, "draws": 50, "chains": 2, "maxdepth": 6}
+PILOT = {"adaptation": "diag", "tune": 60, "draws": 40, "chains": 2, "maxdepth": 5}
 MOST_PILOTS = 4
-GROUPS = {"adaptation": "diag", "tune": 300, "target_accept": 0.9}
+GROUPS = {"adaptation": "diag", "tune": 200}
 
 
 def can_run_nuts(model: pm.Model) -> bool:
@@ -73,7 +73,8 @@ def run_nuts(
     began = time.perf_counter()
     if spread_of is not None and _coordinates_would_pay(model, centre.size):
         table, start = _pilot_runs(density, spread_of, start, seed)
-        settings = settings if table is None else GROUPS
+        if table is not None:  # few groups leave a spread with long tails
+            settings = GROUPS | {"target_accept": 0.95 if centre.size < 20 else 0.9}
     settings = settings | {"seed": seed, "progress_bar": bool(progressbar)} | options
     result = _run(nutpie_model(density, centre.size, start, table), settings)
     positions = _parameters(result, table)

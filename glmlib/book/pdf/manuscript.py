@@ -81,6 +81,12 @@ def _anchor(url: str) -> str:
 def _unfold(article: Tag) -> None:
     for element in article.select(SCREEN_ONLY):
         element.decompose()
+    # On paper, a figure's drawing code would hold it back from the text about it.
+    for code in article.select(".cell:has(img) > details.hide"):
+        caption = code.parent and code.parent.find_next_sibling()
+        if caption and "numbered-caption" in caption.get_attribute_list("class"):
+            code["class"] = "drawing-code"
+            caption.insert_after(code)
     for element in article.select("details, summary"):
         element.name = "div" if element.name == "details" else "h4"
 

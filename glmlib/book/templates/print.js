@@ -16,9 +16,9 @@ async function fitToPage() {
     if (item.matches("pre") && scale < 0.8) item.style.whiteSpace = "pre-wrap";
     else item.style.zoom = scale * 0.98;
   }
-  // Only a short block is kept whole, since a long one would leave a gap before it.
+  // Only a short block or a printout is kept whole, since a long one leaves a gap.
   const short = [...document.querySelectorAll("pre, table, .callout, .quick-question")].filter(
-    (block) => block.offsetHeight < 260,
+    (block) => block.offsetHeight < (block.closest(".cell_output") ? 480 : 260),
   );
   for (const block of short) block.style.breakInside = "avoid";
 }

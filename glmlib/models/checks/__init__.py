@@ -1,5 +1,6 @@
 """Check a fit against its data, and say in plain words what to do about any fault."""
 
+import re
 import textwrap
 from collections.abc import Sequence
 from typing import Any
@@ -39,9 +40,8 @@ class Diagnosis(pd.DataFrame):
             "display.max_colwidth", None, "display.html.use_mathjax", False
         ):
             page = super()._repr_html_()
-        return page and page.replace(
-            "<td>", '<td style="text-align: left; white-space: normal">'
-        )
+        left = 'style="text-align: left; white-space: normal"'
+        return page and re.sub("<(td|th)>", rf"<\1 {left}>", page)
 
     def __repr__(self) -> str:
         if list(self.columns) != _COLUMNS:

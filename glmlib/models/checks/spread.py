@@ -160,13 +160,19 @@ def spread(evidence: Evidence) -> Iterator[Finding]:
         "follows the mean differently (Chapters "
         f"{chapter.get(evidence.reading.family.values, '7 and 10')})."
     )
+    advice = _in_view_of_errors(evidence, advice)
+    if evidence.reading.family.name == "beta":  # robust errors leave its bias
+        advice = (
+            "Give the precision a formula of its own, since a wrong spread can bias a "
+            "beta regression's coefficients (Chapter 15)."
+        )
     yield Finding(
         "spread",
         p_value,
         p_value < _SPREAD_LEVEL,
         ratio > _SMALLEST_SPREAD_RATIO,
         said,
-        _in_view_of_errors(evidence, advice),
+        advice,
     )
 
 
