@@ -19,7 +19,7 @@ def require(*libraries: str) -> None:
     if missing := [name for name in libraries if find_spec(name) is None]:
         raise ModuleNotFoundError(
             f"This notebook needs glmlib's 'later' extra, because {missing[0]} is not "
-            'installed. In the book\'s folder, run: pip install ".[later]". Then restart '
-            "the kernel.",
+            'installed. In the book\'s folder, run: pip install ".[later]". Then '
+            "restart the kernel.",
             name=missing[0],
         )

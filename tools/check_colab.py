@@ -16,12 +16,13 @@ from pathlib import Path
 
 from check_install import ROOT, UV, run
 
-# Colab publishes its list in the repository googlecolab/backend-info.
+# Colab publishes its list in the repository googlecolab/backend-info. These must
+# stay. SciPy, statsmodels, numba and the Bayesian libraries are replaced.
 COLAB = """
 ipykernel==6.17.1 ipython==7.34.0 jupyter-client==7.4.9 lazy-loader==0.4
 matplotlib==3.10.0 nbclient==0.10.4 nbformat==5.10.4 numpy==2.1.3 pandas==2.2.3
 patsy==1.0.2 pillow==11.3.0 pyarrow==18.1.0 pyyaml==6.0.3 rich==13.9.4
-scikit-learn==1.6.1 scipy==1.16.3 seaborn==0.13.2 threadpoolctl==3.6.0
+scikit-learn==1.6.1 seaborn==0.13.2 threadpoolctl==3.6.0
 tornado==6.5.1 traitlets==5.7.1 xarray==2025.12.0
 """
 DISAGREES = re.compile(r"This run gave|Exercise [\w.]+: not yet|\w+Warning")
@@ -37,7 +38,7 @@ def faults(notebook: Path, scripts: Path) -> list[str]:
         return {line for line in text.splitlines() if DISAGREES.search(line)}
 
     stored = complaints()
-    command = [scripts / "jupyter-execute", "--inplace", notebook]
+    command: list[str | Path] = [scripts / "jupyter-execute", "--inplace", notebook]
     run(*command, cwd=notebook.parent, PATH=f"{scripts}:/usr/bin:/bin")
     return [f"{notebook.name}: {line}" for line in sorted(complaints() - stored)]
 

@@ -48,7 +48,9 @@ def _files(for_staff: bool) -> Iterator[tuple[str, Path]]:
     if for_staff:  # a notebook looks beside itself for keys, so these can be edited
         for path in (PACKAGE / "exercises" / KEYS).glob("*.toml"):
             yield f"chapters/{KEYS}/{path.name}", path
-    for folder in ["chapters", "assignments", "lectures"] if for_staff else ["chapters"]:
+    for folder in (
+        ["chapters", "assignments", "lectures"] if for_staff else ["chapters"]
+    ):
         for path in sorted((SOURCES / folder).rglob("*")):
             parts = path.relative_to(SOURCES).parts
             if path.is_file() and not any(part[0] in "._" for part in parts):

@@ -24,7 +24,7 @@ def start_workers(students: int) -> None:
 def for_each_student[T](
     jobs: Mapping[str, Callable[[], T]], seconds_each: float, what: str
 ) -> dict[str, T]:
-    """Do each id's job. Workers start from the first, and this process from the last."""
+    """Do each id's job. Workers begin at one end, and this process at the other."""
     seconds = seconds_each * len(jobs)
     pool, done = _pool(seconds), {}
     futures = {who: pool.submit(job) if pool else Future() for who, job in jobs.items()}

@@ -48,4 +48,6 @@ def add_install_cell(notebook: NotebookNode, address: str) -> None:
         later = any("glmlib.require(" in cell.source for cell in notebook.cells)
         extra = "[later]" if later else ""
         source = INSTALL.format(extra=extra, address=address, branch=BRANCH)
-        notebook.cells.insert(kinds.index("code"), v4.new_code_cell(source, id="install"))
+        notebook.cells.insert(
+            kinds.index("code"), v4.new_code_cell(source, id="install")
+        )

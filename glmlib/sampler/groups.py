@@ -14,7 +14,7 @@ import numba
 import numpy as np
 
 NO_SPREAD = -1
-COMPILED = {"cache": True, "fastmath": {"reassoc", "contract"}, "error_model": "numpy"}
+compiled = numba.njit(cache=True, fastmath={"reassoc", "contract"}, error_model="numpy")
 # The last rows of a table of coordinates. The rows above hold a square matrix.
 PLACE, SPREAD, START, END, PRECISION, PULL = range(-6, 0)
 
@@ -124,7 +124,7 @@ def _approximate(
     return precision, gradient(centre) + precision @ centre
 
 
-@numba.njit(**COMPILED)
+@compiled
 def to_parameters(
     table: np.ndarray, coordinates: np.ndarray, parameters: np.ndarray, work: np.ndarray
 ) -> float:
@@ -153,7 +153,7 @@ def to_parameters(
     return log_jacobian
 
 
-@numba.njit(**COMPILED)
+@compiled
 def pull_back(
     table: np.ndarray,
     coordinates: np.ndarray,

@@ -120,7 +120,7 @@ def _expand(
             outputs, vectorize_graph(outputs, {position: chain}), strict=True
         )
     ]  # a constant has to be repeated for each draw
-    expand = pm.compile([chain], outputs, mode=Mode("py", None))  # runs in NumPy
+    expand = pm.compile([chain], outputs, mode=Mode("py", "None"))  # runs in NumPy
     draws = map(np.stack, zip(*map(expand, positions), strict=True))
     coords, dims = coords_and_dims_for_inferencedata(model)
     return dict_to_dataset(

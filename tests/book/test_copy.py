@@ -8,9 +8,9 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 import glmlib
 from glmlib.book.site import build_site
+from glmlib.cli import main
 from glmlib.course.handout import KERNEL
 from glmlib.notebooks.fork import SOURCES
-from glmlib.cli import main
 from glmlib.notebooks.lab import as_written, read_as_written
 from tests.chapters.notebook_rules import exercises
 
@@ -71,7 +71,9 @@ def test_a_copy_marks_its_own_exercises_and_lists_its_own_masters(
     main(["copy", str(tmp_path)])
     with (tmp_path / "chapters/answers/06.toml").open("a", encoding="utf-8") as keys:
         keys.write('\n["6.99"]\nvalue = 4.2\nwithin = 0.05\nhint = "Halve it."\n')
-    check = new_code_cell('glmlib.check("6.99", mine)', metadata={"tags": ["remove-cell"]})
+    check = new_code_cell(
+        'glmlib.check("6.99", mine)', metadata={"tags": ["remove-cell"]}
+    )
     cells = [
         new_markdown_cell("# 6. Mine"),
         new_markdown_cell("## Exercises"),
@@ -79,14 +81,19 @@ def test_a_copy_marks_its_own_exercises_and_lists_its_own_masters(
         check,
     ]
     shutil.rmtree(tmp_path / "lectures")
-    for path in [*tmp_path.glob("chapters/**/*.ipynb"), *tmp_path.glob("chapters/**/*.md")]:
+    for path in [
+        *tmp_path.glob("chapters/**/*.ipynb"),
+        *tmp_path.glob("chapters/**/*.md"),
+    ]:
         path.unlink()
     for path in tmp_path.glob("assignments/*"):
         if path.stem != "hw04_rates":
             path.unlink()
     notebook = new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
     nbformat.write(notebook, tmp_path / "chapters/mine.ipynb")
-    (tmp_path / "chapters/list.md").write_text("# List\n\n<!-- generated: masters -->\n")
+    (tmp_path / "chapters/list.md").write_text(
+        "# List\n\n<!-- generated: masters -->\n"
+    )
     (tmp_path / "_toc.yml").write_text(
         "format: jb-book\nroot: chapters/list\nchapters: [{file: chapters/mine}]\n"
     )

@@ -8,15 +8,15 @@ import nbformat
 import pytest
 from bs4 import BeautifulSoup
 
-from glmlib.notebooks.fork import SOURCES
 from glmlib.course.handout import KERNEL
+from glmlib.notebooks.fork import SOURCES
 
 FORK = "https://github.com/example/glm"
 HUB = "https://hub.example.org"
-BINDER = "https://mybinder.org/v2/gh/example/glm/students?urlpath=lab/tree/chapters/a.ipynb"
-COLAB = (
-    "https://colab.research.google.com/github/example/glm/blob/students/chapters/a.ipynb"
+BINDER = (
+    "https://mybinder.org/v2/gh/example/glm/students?urlpath=lab/tree/chapters/a.ipynb"
 )
+COLAB = "https://colab.research.google.com/github/example/glm/blob/students/chapters/a.ipynb"
 PULL = (
     f"{HUB}/hub/user-redirect/git-pull?repo=https%3A//github.com/example/glm"
     "&urlpath=lab/tree/glm/chapters/a.ipynb&branch=students"

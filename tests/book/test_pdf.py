@@ -117,6 +117,7 @@ def test_links_stay_in_the_book(pdf, texts):
     )
 
 
+@pytest.mark.slow
 def test_the_whole_book_fits_its_pages(page, site, address):
     open_manuscript(page, Manuscript(ROOT, site).html(), address)
     assert page.evaluate(OVERFLOWING) == []

@@ -7,8 +7,13 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 from sphinx_external_toc.parsing import parse_toc_yaml
 
+# Chapter 6 has every kind of markup, and the guide and the review page their own.
+ALWAYS = ("welcome", "06_poisson_regression", "guide", "review")
 PAGES = [
-    f"{name}.html" for name in parse_toc_yaml(Path(__file__).parents[2] / "_toc.yml")
+    pytest.param(
+        f"{name}.html", marks=[] if name.endswith(ALWAYS) else pytest.mark.slow
+    )
+    for name in parse_toc_yaml(Path(__file__).parents[2] / "_toc.yml")
 ]
 # Every rule is run. Contrast is slow on the thousands of like elements in a chapter,
 # so it is judged on one of each colour and size of text on each stack of backgrounds.

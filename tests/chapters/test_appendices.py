@@ -172,6 +172,7 @@ MISTAKES = {
     "has no stated order": (
         'glmlib.sample(bmb.Model("grade ~ x", d.astype({"grade": str}), "cumulative"))'
     ),
+    "This notebook needs glmlib's 'later' extra": 'glmlib.require("absent")',
     "The chains disagree": "glmlib.coefficients(stuck)",
     "of the draws diverged": "glmlib.coefficients(stuck)",
     "IRLS failed to converge": (

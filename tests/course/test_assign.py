@@ -213,7 +213,13 @@ def test_a_forks_handout_installs_glmlib_only_where_it_is_missing(tmp_path):
     nbformat.write(NotebookClient(notebook).execute(), tmp_path / "in/007.ipynb")
     assert install.execution_count == 1 and not install.outputs
 
-    options = ["--course", "Stat 1", "--roster", folder / "roster.csv", "--numbers-only"]
+    options = [
+        "--course",
+        "Stat 1",
+        "--roster",
+        folder / "roster.csv",
+        "--numbers-only",
+    ]
     paths = [folder / "master.ipynb", tmp_path / "in", "--out", tmp_path / "grades"]
     main(list(map(str, ["grade", *paths, *options])))
     rows = (tmp_path / "grades/grades.csv").read_text(encoding="utf-8").splitlines()

@@ -4,9 +4,9 @@ import re
 
 import nbformat
 
-from glmlib.notebooks.fork import SOURCES
 from glmlib.course.keys import compute_keys
 from glmlib.course.master import read_master
+from glmlib.notebooks.fork import SOURCES
 from tests.chapters.notebook_rules import exercises
 from tests.course.classroom import write_master
 

@@ -7,7 +7,6 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from glmlib.notebooks.fork import SOURCES
 from glmlib.course import record
 from glmlib.course.grading.points import mark_slips
 from glmlib.course.handout import handout_cells
@@ -15,6 +14,7 @@ from glmlib.course.keys import compute_key, follow_slip
 from glmlib.course.master import read_master
 from glmlib.course.setting.leaks import refuse_leaks
 from glmlib.exercises.answer_rules import is_right
+from glmlib.notebooks.fork import SOURCES
 from tests.chapters.notebook_rules import RULES
 
 MASTERS = sorted((SOURCES / "assignments").glob("*.ipynb"))

@@ -56,7 +56,9 @@ def add_forms(notebook: NotebookNode, folder: Path) -> None:
         if cell.cell_type == "markdown":
             cell.source = QUOTATION.sub(form, cell.source)
     if asked:
-        answers = "\n".join(_answer(q, keys[q.label], n) for n, q in enumerate(asked, 1))
+        answers = "\n".join(
+            _answer(q, keys[q.label], n) for n, q in enumerate(asked, 1)
+        )
         notebook.cells.append(new_markdown_cell(ANSWERS.format(answers=answers)))
 
 
