@@ -31,16 +31,17 @@ DISAGREES = re.compile(r"This run gave|Exercise [\w.]+: not yet|\w+Warning")
 def faults(notebook: Path, scripts: Path) -> list[str]:
     """Run a chapter, and list the complaints that its stored outputs do not make."""
 
-    def complaints() -> set[str]:
+    def complaints() -> dict[str, str]:
+        """Give each by its opening words, since a sampler's numbers vary."""
         cells = json.loads(notebook.read_bytes())["cells"]
         outputs = (output for cell in cells for output in cell.get("outputs", []))
         text = "".join(line for output in outputs for line in output.get("text", []))
-        return {line for line in text.splitlines() if DISAGREES.search(line)}
+        return {line[:32]: line for line in text.splitlines() if DISAGREES.search(line)}
 
     stored = complaints()
     command: list[str | Path] = [scripts / "jupyter-execute", "--inplace", notebook]
     run(*command, cwd=notebook.parent, PATH=f"{scripts}:/usr/bin:/bin")
-    return [f"{notebook.name}: {line}" for line in sorted(complaints() - stored)]
+    return [f"{notebook.name}: {y}" for x, y in complaints().items() if x not in stored]
 
 
 def main() -> None:

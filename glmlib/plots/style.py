@@ -1,6 +1,7 @@
 """The book's look."""
 
 import sys
+import warnings
 from functools import cache
 from importlib.resources import as_file, files
 from io import BytesIO
@@ -32,6 +33,8 @@ def use_style() -> None:
     """Give the figures that follow the book's sizes and colour-blind-safe colours."""
     with as_file(_STYLE_SHEET) as path:
         plt.style.use(path)
+    # pandas 2, which Colab has, says this at every groupby of a category.
+    warnings.filterwarnings("ignore", "The default .*of observed=False", FutureWarning)
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     if shell is not None and "inline" in plt.get_backend():
         plt.close(plt.figure())  # starts the backend, which would undo the next line
