@@ -36,7 +36,8 @@ def faults(notebook: Path, scripts: Path) -> list[str]:
         cells = json.loads(notebook.read_bytes())["cells"]
         outputs = (output for cell in cells for output in cell.get("outputs", []))
         text = "".join(line for output in outputs for line in output.get("text", []))
-        return {line[:32]: line for line in text.splitlines() if DISAGREES.search(line)}
+        lines = filter(DISAGREES.search, text.splitlines())
+        return {re.sub(r"\d", "", line)[:32]: line for line in lines}
 
     stored = complaints()
     command: list[str | Path] = [scripts / "jupyter-execute", "--inplace", notebook]

@@ -8,6 +8,7 @@ from the site that it builds. It needs git and uv.
 """
 
 import argparse
+import json
 import os
 import subprocess
 import sys
@@ -55,6 +56,12 @@ def check(source: str, python: str, folder: Path, locale: dict[str, str]) -> Non
         command = [str(scripts / program), *arguments]
         return run(*command, cwd=folder, fails=fails, PATH=path, **locale)
 
+    def execute(notebook: str, fails: bool = False) -> str:
+        # `jupyter execute` reads in the locale's encoding, so escape what is not ASCII.
+        content = json.loads((folder / notebook).read_bytes())
+        (folder / notebook).write_text(json.dumps(content), encoding="ascii")
+        return use("jupyter", "execute", notebook, fails=fails)
+
     install("")
     use("python", "-c", STUDENT)
     book = f"{folder.name} book"
@@ -66,13 +73,13 @@ def check(source: str, python: str, folder: Path, locale: dict[str, str]) -> Non
             raise SystemExit(f"The message does not name the {extra} extra:\n{said}")
     later = f"{book}/chapters/21_mixed_models.ipynb"
     install("[course]")
-    if "[later]" not in (said := use("jupyter", "execute", later, fails=True)):
+    if "[later]" not in (said := execute(later, fails=True)):
         raise SystemExit(f"The message does not name the later extra:\n{said}")
     use("glmlib", *assign)
     install("[book]")
     use("jupyter-book", "build", book, "--warningiserror", "--nitpick")
     use("glmlib", "slides", f"{book}/{CHAPTER}")
-    use("jupyter", "execute", f"{book}/{CHAPTER}")
+    execute(f"{book}/{CHAPTER}")
     check_edition(folder / book / "_build/html/glm-book.zip", folder)
 
 
