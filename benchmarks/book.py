@@ -1,6 +1,6 @@
 """Time what a reader waits for, and print the tables of docs/speed.md.
 
-    python benchmarks/book.py [imports] [build] [chapters]
+    python benchmarks/book.py [imports] [build] [first] [chapters]
 
 Every measurement runs in a fresh process. Leave the machine otherwise idle.
 """
@@ -11,7 +11,16 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+import nbformat
+from nbformat import NotebookNode
 from timing import ROOT, measure
+
+from glmlib.notebooks.lab import read_as_written
+
+EXECUTE = """
+import sys, nbformat, tools.chapter
+print(tools.chapter.execute(nbformat.read(sys.argv[1], as_version=4), "."))
+"""
 
 
 def imports() -> Iterator[str]:
@@ -39,21 +48,39 @@ def build() -> Iterator[str]:
 
 
 def chapters() -> Iterator[str]:
-    """Run each chapter twice, in order, with a compile cache that starts empty."""
-    yield "| Chapter | First run, s | Second run, s | Peak GB |\n|---|--:|--:|--:|"
+    """Run each chapter with the usual compile cache, which pytest will have filled."""
+    yield "| Chapter | Seconds | Peak GB |\n|---|--:|--:|"
+    for path in sorted((ROOT / "chapters").glob("[0-9]*.ipynb")):
+        with tempfile.TemporaryDirectory() as folder:
+            seconds, peak = _run(read_as_written(path), Path(folder))
+        yield f"| {path.stem} | {seconds:.0f} | {peak:.1f} |"
+
+
+def first() -> Iterator[str]:
+    """Run Chapter 4 as far as its first posterior, with nothing compiled yet."""
+    notebook = read_as_written(ROOT / "chapters/04_logistic_regression.ipynb")
+    samples = [
+        "glmlib.sample(" in cell.source and cell.cell_type == "code"
+        for cell in notebook.cells
+    ]
+    notebook.cells = notebook.cells[: samples.index(True) + 1]
     with tempfile.TemporaryDirectory() as folder:
-        for path in sorted((ROOT / "chapters").glob("[0-9]*.ipynb")):
-            cold, warm = (
-                measure("-m", "jupyter", "execute", path, cache=Path(folder))
-                for _ in range(2)
-            )
-            peak = max(cold[1], warm[1])
-            yield f"| {path.stem} | {cold[0]:.0f} | {warm[0]:.0f} | {peak:.1f} |"
+        cold, warm = (_run(notebook, Path(folder), Path(folder))[0] for _ in range(2))
+    yield f"The first posterior takes {cold:.0f} s, and {warm:.0f} s the next time."
+
+
+def _run(
+    notebook: NotebookNode, folder: Path, cache: Path | None = None
+) -> tuple[float, float]:
+    """Time a notebook from its kernel's start, as a student in JupyterLab waits."""
+    nbformat.write(notebook, path := folder / "notebook.ipynb")
+    _, peak, seconds = measure("-c", EXECUTE, path, cache=cache)
+    return float(seconds.split()[-1]), peak
 
 
 def main() -> None:
     """Run the parts named on the command line, or all of them."""
-    parts = {part.__name__: part for part in (imports, build, chapters)}
+    parts = {part.__name__: part for part in (imports, build, first, chapters)}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )

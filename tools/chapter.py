@@ -88,7 +88,7 @@ def sync(path: Path, drafts: Path, always_run: bool = False) -> None:
     code = _digest(repr([c.source for c in notebook.cells if c.cell_type == "code"]))
     changed = code != last.get("code", code)
     if always_run or changed or not (stored and _reuse_outputs(stored, notebook)):
-        _execute(notebook, path.parent)
+        execute(notebook, path.parent)
         notebook.metadata.language_info = {
             "name": "python",
             "pygments_lexer": "ipython3",
@@ -136,20 +136,23 @@ def reading_counts(path: Path) -> str:
 
 def reading_time(path: Path) -> str:
     """Say how long the first reading takes to run, with the kernel's start."""
-    reading, start = first_reading(read_as_written(path)), time.perf_counter()
-    _execute(reading, path.parent)
-    return f"{path}: the first reading ran in {time.perf_counter() - start:.1f} s."
+    seconds = execute(first_reading(read_as_written(path)), path.parent)
+    return f"{path}: the first reading ran in {seconds:.1f} s."
 
 
-def _execute(notebook: NotebookNode, folder: Path) -> None:
+def execute(notebook: NotebookNode, folder: Path) -> float:
+    """Run a notebook in a fresh kernel, and give the seconds until its last output."""
+    times = [time.perf_counter()]
     NotebookClient(
         notebook,
+        on_cell_executed=lambda **_: times.append(time.perf_counter()),
         timeout=600,
         config=Config({"KernelManager": {"transport_encryption": "auto"}}),
         record_timing=False,
         coalesce_streams=True,
         resources={"metadata": {"path": folder}},
     ).execute()
+    return times[-1] - times[0]
 
 
 def _is_master(notebook: NotebookNode) -> bool:
