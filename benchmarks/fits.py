@@ -72,7 +72,10 @@ def fit_all(method: str, path: Path) -> None:
         if method == "glmlib":
             result = glmlib.sample(model)  # its imports and its checks are timed too
         else:
-            result = model.fit(**METHODS[method])
+            settings = dict(METHODS[method])
+            if name == "ohio":  # with 540 parameters, low-rank adaptation fails to mix
+                settings.pop("nuts", None)
+            result = model.fit(**settings)
         seconds, draws = time.perf_counter() - start, result["posterior"].to_dataset()
         rows.append(
             {
@@ -108,14 +111,17 @@ def report(results: dict[str, dict[str, pd.DataFrame]]) -> str:
             speeds = [each["size"] / each.seconds for each in (ours[state], theirs)]
             table[f"Against {method}, {state}"] = ratios = speeds[0] / speeds[1]
             means.append(f"**{np.exp(np.log(ratios).mean()):.1f}**")
-        a, b = (each[["means", "errors"]] for each in (ours["warm"], states["warm"]))
+        trusted = states["warm"]["size"] >= 400  # or its errors are themselves wrong
+        a, b = (
+            x.loc[trusted, ["means", "errors"]] for x in (ours["warm"], states["warm"])
+        )
         for (mean, error), (other, its_error) in zip(a.values, b.values, strict=True):
             gaps += list(abs(np.subtract(mean, other)) / np.hypot(error, its_error))
     rule = ["---"] * 2 + ["--:"] * (table.shape[1] - 2)
     rows = [table.columns, rule, *table.round(1).astype(str).values, means]
     return (
         "".join(f"| {' | '.join(row)} |\n" for row in rows)
-        + f"\nOf {len(gaps) - 1:,} gaps between two methods' posterior means, the "
+        + f"\nOf {len(gaps) - 1:,} gaps between converged posterior means, the "
         f"widest is {max(gaps):.1f} Monte Carlo errors."
     )
 

@@ -124,7 +124,7 @@ def main() -> None:
             if f"{size} awaiting marks" not in said:
                 raise SystemExit(said)
             ratio = each * size / seconds
-            print(f"| {size:,} | {seconds:.0f} | {gigabytes:.2f} | {ratio:.0f} |")
+            print(f"| {size:,} | {seconds:.1f} | {gigabytes:.2f} | {ratio:.0f} |")
 
 
 if __name__ == "__main__":

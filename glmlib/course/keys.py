@@ -10,6 +10,7 @@ from typing import Any
 
 import matplotlib
 import matplotlib.pyplot as plt
+import pandas as pd
 from statsmodels.base.wrapper import ResultsWrapper
 from threadpoolctl import threadpool_limits
 
@@ -78,6 +79,7 @@ def _student(
     with (
         contextlib.chdir(master.path.parent),
         contextlib.redirect_stdout(io.StringIO()),
+        pd.option_context("compute.use_numexpr", False),  # slower on small tables
         warnings.catch_warnings(record=True, action="always") as caught,
     ):
         homework = Homework(

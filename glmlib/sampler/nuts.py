@@ -87,7 +87,7 @@ def _coordinates_would_pay(model: pm.Model, size: int) -> bool:
     """They cost size² at each step, where the density's cost goes by the rows."""
     observed = [model.rvs_to_values[each] for each in model.observed_RVs]
     rows = sum(each.type.shape[0] or 0 for each in observed if each.ndim)
-    return size**2 <= 100 * (rows + 100)
+    return size**2 <= 200 * (rows + 100)
 
 
 def _pilot_runs(
