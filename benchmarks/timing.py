@@ -24,7 +24,7 @@ def measure(
         variables["PYTENSOR_FLAGS"] = f"base_compiledir='{cache.as_posix()}'"
         variables["NUMBA_CACHE_DIR"] = str(cache / "numba_own")
     with tempfile.TemporaryFile("w+", encoding="utf-8") as log:
-        start, peak = time.perf_counter(), 0
+        start, peak, last = time.perf_counter(), 0, 0
         process = psutil.Popen(
             [sys.executable, *arguments],
             cwd=ROOT,
@@ -36,7 +36,9 @@ def measure(
         while status is None:
             with suppress(psutil.Error):  # a child can end between the two calls
                 family = [process, *process.children(recursive=True)]
-                peak = max(peak, sum(each.memory_info().rss for each in family))
+                now = sum(each.memory_info().rss for each in family)
+                # A child counts its parent's memory again for the moment after a fork.
+                peak, last = max(peak, min(now, last)), now
             with suppress(psutil.TimeoutExpired):
                 status = process.wait(timeout=0.2)
         seconds = time.perf_counter() - start
